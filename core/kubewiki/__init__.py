@@ -1,0 +1,1 @@
+"""What two or more parts of kubewiki need. Internal: no module here is a public interface."""

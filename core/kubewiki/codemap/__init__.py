@@ -1,0 +1,1 @@
+"""Definitions, references, imports and a rank for each file of a snapshot."""

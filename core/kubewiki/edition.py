@@ -1,0 +1,75 @@
+"""What a wiki is made of: a catalog, pages and their citations."""
+
+import re
+import unicodedata
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+PageKind = Literal["written", "outline", "stale"]
+EditionState = Literal["complete", "partial", "outline"]
+
+_MAX_SLUG = 80
+
+
+class Citation(NamedTuple):
+    """A path and a range of lines, counted from 1, both ends included."""
+
+    path: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One page's place in the catalog."""
+
+    slug: str
+    title: str
+    purpose: str
+    parent: str | None = None
+    files: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+# In reading order: depth first, so a parent comes before its children.
+Catalog = tuple[Entry, ...]
+
+
+class Revision(NamedTuple):
+    """A commit and the id of its snapshot."""
+
+    commit: str
+    snapshot: str
+
+
+@dataclass(frozen=True)
+class Page:
+    """A page as stored. `body` is in the agents' format, with full paths and line ranges.
+
+    The citations hold at the edition's commit, or at `cited_at` when the page is stale. Editions
+    can therefore share a page for as long as its lines stay where they are.
+    """
+
+    kind: PageKind
+    body: str
+    citations: tuple[Citation, ...]
+    written_for: Revision | None = None
+    cited_at: Revision | None = None
+
+
+def edition_state(pages: Iterable[Page], *, model_used: bool) -> EditionState:
+    if not model_used:
+        return "outline"
+    return "complete" if all(page.kind == "written" for page in pages) else "partial"
+
+
+def slugify(text: str, taken: Container[str] = ()) -> str:
+    """A slug in any script, with no slash or dot, numbered if it is taken."""
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).lower())
+    base = "-".join(words)[:_MAX_SLUG].strip("-") or "page"
+    slug, number = base, 1
+    while slug in taken:
+        number += 1
+        slug = f"{base}-{number}"
+    return slug

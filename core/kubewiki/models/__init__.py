@@ -1,0 +1,1 @@
+"""Model clients: one conversation format over each vendor's wire."""

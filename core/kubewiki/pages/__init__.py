@@ -1,0 +1,1 @@
+"""The page format: parsing, checking and rendering."""

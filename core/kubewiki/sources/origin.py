@@ -1,0 +1,69 @@
+"""A source with everything that is needed to read it."""
+
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
+
+from kubewiki.specs.base import Spec
+from kubewiki.specs.repository import HostType
+
+SourceType = Literal["git", "archive", "local"]
+
+
+class HostPolicy(Spec):
+    """Which URLs a tenant may give."""
+
+    schemes: list[str] = ["https", "ssh"]
+    allowed_hosts: list[str] = []
+    """Host name globs and CIDR ranges. Empty allows every host that is not denied."""
+    denied_hosts: list[str] = []
+
+
+class GitOrigin(Spec):
+    type: Literal["git"] = "git"
+    url: str
+    path: str = ""
+    host_type: HostType | None = None
+    secret: dict[str, bytes] = Field(default={}, repr=False)
+    """A Secret's data, with Flux's keys."""
+    policy: HostPolicy | None = None
+    """None on a laptop, where the user's own git configuration and credentials apply."""
+
+
+class ArchiveOrigin(Spec):
+    type: Literal["archive"] = "archive"
+    location: str
+    """A URL or, where there is no policy, the absolute path of a file."""
+    policy: HostPolicy | None = None
+
+
+class FolderOrigin(Spec):
+    type: Literal["local"] = "local"
+    root: Path
+    path: str = ""
+    """A folder under the root, which may not be reached through a symlink."""
+
+
+Origin = Annotated[GitOrigin | ArchiveOrigin | FolderOrigin, Field(discriminator="type")]
+
+
+class SourceInfo(NamedTuple):
+    """What is stored of a source. It holds no credential."""
+
+    type: SourceType
+    key: str
+    """Equal for every spelling of one source, and part of a wiki's identity."""
+    location: str
+    web_url: str | None = None
+    """The repository's page on its git host, for links."""
+    host_type: HostType | None = None
+    path: str = ""
+    """The folder of the repository that snapshot paths are relative to."""
+
+
+class Heads(NamedTuple):
+    """Each branch's revision: its commit, or for other sources a mark that changes with them."""
+
+    default: str
+    revisions: dict[str, str]

@@ -1,0 +1,138 @@
+"""The spec of a WikiRepository."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import ConfigDict, Field, model_validator
+
+from kubewiki.specs.base import Duration, Name, SecretRef, Spec, cel
+from kubewiki.specs.content import ContentSpec
+
+Visibility = Literal["Private", "Internal", "Public"]
+HostType = Literal["GitHub", "GitLab", "Gitea", "Bitbucket", "BitbucketServer", "AzureDevOps"]
+
+_NO_PASSWORD = (
+    "!self.matches('^[^/]*//[^/]*:[^/]*@')",
+    "take the password out of the URL and put it in a Secret",
+)
+Folder = Annotated[
+    str,
+    Field(
+        max_length=1024,
+        json_schema_extra=cel(("!self.matches('(^|/)[.][.](/|$)')", "the path may not hold '..'")),
+    ),
+]
+
+
+class GitSource(Spec):
+    url: Annotated[
+        str,
+        Field(
+            max_length=2048,
+            json_schema_extra=cel(
+                (
+                    "self.matches('^(?i) *(https?|ssh)://')",
+                    "start with https://, http:// or ssh://; write git@host:org/repo as "
+                    "ssh://git@host/org/repo",
+                ),
+                _NO_PASSWORD,
+            ),
+        ),
+    ]
+    """The repository's URL, over HTTPS, HTTP or SSH."""
+    secret_ref: SecretRef | None = None
+    """Credentials and trust, with the keys that Flux uses."""
+    path: Folder = ""
+    """A folder of the repository to document in place of the whole."""
+    host_type: HostType | None = None
+    """The kind of git host, for links to source. By default it is told from the host's name."""
+
+
+class ArchiveSource(Spec):
+    url: Annotated[
+        str,
+        Field(
+            max_length=2048,
+            json_schema_extra=cel(
+                ("self.matches('^(?i) *https?://')", "start with https:// or http://"),
+                _NO_PASSWORD,
+            ),
+        ),
+    ]
+    """The URL of a ZIP file."""
+
+
+class LocalSource(Spec):
+    root: Annotated[str, Field(min_length=1, max_length=63)]
+    """A root that the chart mounts and grants to this namespace."""
+    path: Folder = ""
+    """A folder under that root."""
+
+
+class Source(Spec):
+    model_config = ConfigDict(
+        json_schema_extra=cel(
+            (
+                "[has(self.git), has(self.archive), has(self.local)].exists_one(given, given)",
+                "give exactly one of git, archive and local",
+            )
+        )
+    )
+
+    git: GitSource | None = None
+    """A git repository."""
+    archive: ArchiveSource | None = None
+    """A ZIP file."""
+    local: LocalSource | None = None
+    """A mounted folder."""
+
+    @model_validator(mode="after")
+    def _exactly_one(self) -> Self:
+        if sum(source is not None for source in (self.git, self.archive, self.local)) != 1:
+            raise ValueError("give exactly one of git, archive and local")
+        return self
+
+
+class ProviderRef(Spec):
+    name: Name
+    """The name of a WikiProvider."""
+    namespace: Annotated[str, Field(min_length=1, max_length=63)] | None = None
+    """Its namespace. By default this one."""
+
+
+class StageChoice(Spec):
+    provider_ref: ProviderRef | None = None
+    """Another provider for this stage."""
+    model: Name | None = None
+    """Another model for this stage."""
+
+
+class RepositoryStages(Spec):
+    catalog: StageChoice | None = None
+    """Planning the catalog."""
+    content: StageChoice | None = None
+    """Writing and revising pages."""
+    translation: StageChoice | None = None
+    """Translating pages."""
+
+
+class RepositorySpec(ContentSpec):
+    """A repository of which kubewiki keeps a wiki."""
+
+    source: Source
+    """Where the code is."""
+    branches: Annotated[
+        list[Annotated[str, Field(min_length=1, max_length=255)]], Field(max_length=100)
+    ] = []
+    """Branch names and globs. By default the remote's default branch."""
+    max_branches: Annotated[int, Field(ge=1, le=200)] = 20
+    """The most branches that `branches` may select."""
+    interval: Duration = "10m"
+    """How often to look for commits."""
+    provider_ref: ProviderRef | None = None
+    """The provider that writes the wiki. By default the chart's; with none, it is an outline."""
+    stages: RepositoryStages = RepositoryStages()
+    """Another provider or model for a stage."""
+    visibility: Visibility = "Private"
+    """Who may read the wiki."""
+    suspend: bool = False
+    """Start no new run. The wiki stays readable."""
