@@ -10,6 +10,9 @@ from kubewiki.specs.repository import HostType
 
 SourceType = Literal["git", "archive", "local"]
 
+ONLY_BRANCH = "main"
+"""The branch of a source that has none."""
+
 
 class HostPolicy(Spec):
     """Which URLs a tenant may give."""
@@ -37,12 +40,18 @@ class ArchiveOrigin(Spec):
     """A URL or, where there is no policy, the absolute path of a file."""
     policy: HostPolicy | None = None
 
+    @property
+    def is_file(self) -> bool:
+        return self.policy is None and self.location.startswith("/")
+
 
 class FolderOrigin(Spec):
     type: Literal["local"] = "local"
     root: Path
     path: str = ""
     """A folder under the root, which may not be reached through a symlink."""
+    personal: bool = False
+    """The user's own folder, on a laptop. In a work tree, it has the checked-out branch's name."""
 
 
 Origin = Annotated[GitOrigin | ArchiveOrigin | FolderOrigin, Field(discriminator="type")]

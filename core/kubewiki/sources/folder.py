@@ -1,0 +1,114 @@
+"""A folder's working tree, less what git ignores. No symlink is followed."""
+
+import os
+import posixpath
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from kubewiki.errors import InputError
+from kubewiki.snapshot import content_hash
+from kubewiki.sources.origin import ONLY_BRANCH, FolderOrigin, Heads
+from kubewiki.sources.urls import sub_path
+from kubewiki.sources.worktree import WorkTree, find_work_tree, unignored
+
+MAX_ENTRIES = 250_000
+
+
+class Item(NamedTuple):
+    path: str
+    mode: int
+    """A directory's mode marks a submodule."""
+    size: int
+    modified: int
+
+
+class Listing(NamedTuple):
+    root: Path
+    path: str
+    items: list[Item]
+    tree: WorkTree | None
+    heads: Heads
+
+
+def list_folder(origin: FolderOrigin) -> Listing:
+    root, path = origin.root.resolve(), sub_path(origin.path)
+    folder = root / path
+    try:
+        with open_folder(root, path):
+            pass
+    except OSError as error:
+        raise InputError(
+            "PathNotFound",
+            f"{folder} cannot be read as a folder: {error.strerror}. Check the path; symlinks in "
+            "it are not followed.",
+        ) from None
+    tree = find_work_tree(folder, None if origin.personal else root)
+    paths = unignored(folder, tree) if tree else []
+    if paths in ([], ["./"]):
+        # Someone who names a folder that its repository ignores still means its files.
+        tree, paths = None, _plain_paths(folder)
+    check_count(len(paths))
+    items = sorted(_items(root, path, {name.rstrip("/") for name in paths}))
+    # A commit changes no file, but it changes what citations can link to.
+    mark = content_hash(ascii((tree and tree.head, items)).encode())
+    branch = (origin.personal and tree and tree.branch) or ONLY_BRANCH
+    return Listing(root, path, items, tree, Heads(branch, {branch: mark}))
+
+
+def check_count(entries: int) -> None:
+    if entries > MAX_ENTRIES:
+        raise InputError(
+            "SourceTooLarge",
+            f"The source has more than {MAX_ENTRIES:,} files. Give one of its folders.",
+        )
+
+
+@contextmanager
+def open_folder(root: Path, path: str) -> Iterator[int]:
+    """A descriptor, reached a step at a time so that no swap for a symlink can redirect it."""
+    descriptor = os.open(root, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        for part in filter(None, path.split("/")):
+            parent = descriptor
+            descriptor = os.open(part, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=parent)
+            os.close(parent)
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def read_file(root: Path, path: str, limit: int) -> bytes:
+    parent, _, name = path.rpartition("/")
+    with open_folder(root, parent) as folder:
+        descriptor = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
+    with os.fdopen(descriptor, "rb") as file:
+        return file.read(min(limit, os.fstat(descriptor).st_size))
+
+
+def _plain_paths(folder: Path) -> list[str]:
+    """Outside a repository, a nested one is no submodule: it is part of what was named."""
+    paths = []
+    for path in unignored(folder, None):
+        if path.endswith("/"):
+            nested = folder / path
+            paths += [path + name for name in unignored(nested, find_work_tree(nested, nested))]
+        else:
+            paths.append(path)
+    return paths
+
+
+def _items(root: Path, base: str, paths: set[str]) -> Iterator[Item]:
+    for parent, group in groupby(sorted(paths, key=posixpath.split), key=posixpath.dirname):
+        # The index also lists what has been deleted, or is now behind a symlink.
+        with suppress(OSError), open_folder(root, f"{base}/{parent}") as folder:
+            for path in group:
+                with suppress(FileNotFoundError):
+                    found = os.lstat(posixpath.basename(path), dir_fd=folder)
+                    if stat.S_ISDIR(found.st_mode):
+                        yield Item(path, stat.S_IFDIR, 0, 0)
+                    else:
+                        yield Item(path, found.st_mode, found.st_size, found.st_mtime_ns)

@@ -1,0 +1,89 @@
+"""Asks a git remote for its branches."""
+
+import asyncio
+import os
+import re
+import signal
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from kubewiki.errors import InputError
+from kubewiki.sources.failures import explain
+from kubewiki.sources.origin import GitOrigin, Heads
+from kubewiki.sources.transport import Transport, git_missing, prepare
+
+_MAX_OUTPUT_BYTES = 10_000_000
+_HEAD = re.compile(r"([0-9a-f]{40}|[0-9a-f]{64})\trefs/heads/([^\x00-\x20\x7f:*?\[\\^~\ufffd]+)")
+_DEFAULT = re.compile(r"^ref: refs/heads/(.+)\tHEAD$", re.MULTILINE)
+
+
+async def reach(origin: GitOrigin, scratch: Path) -> tuple[Transport, Heads]:
+    """A transport that works, and the branches that it found."""
+    transport = await prepare(origin, scratch)
+    try:
+        return transport, await _list(transport, scratch)
+    except InputError as error:
+        url = transport.url
+        if error.reason == "Redirected" and not url.path.endswith(".git"):
+            # GitLab redirects a URL without `.git` to the one with it.
+            transport = replace(transport, url=url._replace(path=url.path + ".git"))
+            with suppress(InputError):
+                return transport, await _list(transport, scratch)
+        raise
+
+
+def parse_heads(listing: str) -> Heads | None:
+    """Read what `git ls-remote --symref` printed. None if there is no branch."""
+    found = filter(None, map(_HEAD.fullmatch, listing.split("\n")))
+    revisions = {head[2]: head[1] for head in found}
+    # HEAD may be detached, or name a branch that was never pushed.
+    choices = [*_DEFAULT.findall(listing), "main", "master", *revisions]
+    default = next((name for name in choices if name in revisions), None)
+    return Heads(default, revisions) if default else None
+
+
+async def _list(transport: Transport, scratch: Path) -> Heads:
+    try:
+        process = await asyncio.create_subprocess_exec(
+            *("git", "ls-remote", "--symref", "--", str(transport.url), "HEAD", "refs/heads/*"),
+            cwd=scratch,
+            env=os.environ | transport.environment,
+            stdin=asyncio.subprocess.DEVNULL,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.PIPE,
+            start_new_session=True,
+        )
+    except FileNotFoundError:
+        raise git_missing() from None
+    assert process.stdout and process.stderr
+    readers = [asyncio.create_task(_read(pipe)) for pipe in (process.stdout, process.stderr)]
+    try:
+        listing, printed = await asyncio.gather(*readers)
+        await process.wait()
+    except BaseException:
+        # The whole group, because the connection belongs to git's child: ssh or git-remote-http.
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        await asyncio.gather(*readers, return_exceptions=True)
+        await process.communicate()
+        raise
+    if process.returncode:
+        raise explain(printed, transport)
+    heads = parse_heads(listing)
+    if heads is None:
+        raise InputError(
+            "EmptyRepository", f"{transport.url} has no branch. Push or make a commit first."
+        )
+    return heads
+
+
+async def _read(pipe: asyncio.StreamReader) -> str:
+    try:
+        await pipe.readexactly(_MAX_OUTPUT_BYTES)
+    except asyncio.IncompleteReadError as end:
+        return end.partial.decode(errors="replace")
+    raise InputError(
+        "SourceTooLarge",
+        f"The list of branches is longer than {_MAX_OUTPUT_BYTES:,} bytes. Delete old branches.",
+    )

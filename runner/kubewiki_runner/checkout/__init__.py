@@ -1,0 +1,1 @@
+"""Turns a branch of a source into a snapshot."""

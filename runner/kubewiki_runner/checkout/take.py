@@ -1,0 +1,161 @@
+"""Takes the snapshot of one branch."""
+
+import errno
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile, gettempdir
+from typing import IO, NamedTuple
+
+from kubewiki.errors import InputError, KubewikiError
+from kubewiki.snapshot import File, Snapshot
+from kubewiki.sources.folder import list_folder, read_file
+from kubewiki.sources.masking import mask
+from kubewiki.sources.origin import FolderOrigin, GitOrigin, Origin
+from kubewiki.sources.worktree import clean_commit
+from kubewiki.specs.content import Guidance
+from kubewiki_runner.checkout.from_git import git_tree
+from kubewiki_runner.checkout.guidance import read_guidance
+from kubewiki_runner.checkout.rules import Omission, Rules, summarise
+from kubewiki_runner.checkout.tree import MAX_FILE_BYTES, Entry, Tree
+
+MAX_TEXT_BYTES = 2_000_000_000
+# The omissions that a user would not expect.
+_NOTICED = ("submodule", "LFS pointer", "too large", "not UTF-8", "unusable name", "unreadable")
+
+
+class Checkout(NamedTuple):
+    commit: str | None
+    """None unless the files are exactly those of a git commit."""
+    revision: str
+    """What `list_heads` gives for this state of the branch."""
+    snapshot: Snapshot
+    guidance: Guidance
+    notices: list[str]
+
+
+class _Spool:
+    """Text in a file, read by offset, so that memory does not grow with the source."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._places: dict[str, tuple[int, int]] = {}
+        self._added = 0
+
+    def add(self, text: str) -> File:
+        file = File.of(text)
+        self._added += file.size
+        if self._added > MAX_TEXT_BYTES:
+            raise InputError(
+                "SourceTooLarge",
+                f"The source has more than {MAX_TEXT_BYTES:,} bytes of text. Narrow it with "
+                "`include` or `exclude`.",
+            )
+        if file.blob not in self._places:
+            self._places[file.blob] = (file.size, self._file.tell())
+            self._file.write(text.encode())
+            self._file.flush()
+        return file
+
+    def load(self, blobs: Sequence[str]) -> dict[str, str]:
+        return {blob: os.pread(self._file.fileno(), *self._places[blob]).decode() for blob in blobs}
+
+
+@contextmanager
+def checkout(origin: Origin, branch: str, guidance: Guidance) -> Iterator[Checkout]:
+    """Blocks, so enter it off the event loop. Any thread may read the snapshot until the exit.
+
+    A folder or a ZIP has one state, whatever the branch is called.
+    """
+    with TemporaryFile(prefix="kubewiki-") as file:
+        try:
+            # The clone and the credentials are gone before the caller goes on.
+            with (
+                TemporaryDirectory(prefix="kubewiki-") as scratch,
+                _open(origin, branch, Path(scratch)) as tree,
+            ):
+                taken = _take(tree, guidance, _Spool(file))
+        except OSError as error:
+            if error.errno != errno.ENOSPC:
+                raise
+            raise KubewikiError(
+                "DiskFull", f"{gettempdir()} is full. Make room, or set TMPDIR to a larger disk."
+            ) from None
+        del tree
+        yield taken
+
+
+def _open(origin: Origin, branch: str, scratch: Path) -> AbstractContextManager[Tree]:
+    if isinstance(origin, GitOrigin):
+        return git_tree(origin, branch, scratch)
+    if isinstance(origin, FolderOrigin):
+        return nullcontext(_folder_tree(origin))
+    # Imported here so that other sources do not load an HTTP client.
+    from kubewiki_runner.checkout.from_zip import zip_tree
+
+    return zip_tree(origin, scratch)
+
+
+def _folder_tree(origin: FolderOrigin) -> Tree:
+    root, base, items, work_tree, heads = list_folder(origin)
+    entries = {
+        path: Entry(mode, size, partial(read_file, root, f"{base}/{path}", MAX_FILE_BYTES + 1))
+        for path, mode, size, _ in items
+    }
+    commit = clean_commit(root / base, work_tree) if work_tree else None
+    return Tree(commit, heads.revisions[heads.default], entries)
+
+
+def _take(tree: Tree, spec: Guidance, spool: _Spool) -> Checkout:
+    guidance, notices = read_guidance(tree.entries, spec)
+    rules = Rules(guidance)
+    files: dict[str, File] = {}
+    omitted: dict[str, Omission] = {}
+    masked = []
+    for path, entry in tree.entries.items():
+        text = rules.judge_path(path) or _read(path, entry, rules)
+        if isinstance(text, Omission):
+            omitted[path] = text
+            continue
+        safe = mask(text)
+        files[path] = spool.add(safe)
+        if safe != text:
+            masked.append(path)
+    left_out = summarise(omitted, list(files))
+    if not any(file.size for file in files.values()):
+        raise _nothing_readable(left_out)
+    for reason in _NOTICED:
+        if paths := [path for path, why in left_out.items() if why == reason]:
+            notices.append(f"Left out ({reason}): {_some(paths)}.")
+    if masked:
+        notices.append(f"Secrets were masked in {_some(masked)}.")
+    snapshot = Snapshot(files, spool.load, left_out)
+    return Checkout(tree.commit, tree.revision, snapshot, guidance, notices)
+
+
+def _read(path: str, entry: Entry, rules: Rules) -> str | Omission:
+    if entry.obstacle:
+        return Omission(entry.obstacle)
+    try:
+        return rules.judge_content(path, entry.read())
+    except (PermissionError, FileNotFoundError):
+        return Omission("unreadable")
+
+
+def _nothing_readable(left_out: Mapping[str, str]) -> InputError:
+    if not left_out:
+        return InputError(
+            "EmptyRepository", "The source has no file with any text. Check its path and branch."
+        )
+    reasons = _some([f"{path} ({reason})" for path, reason in left_out.items()])
+    return InputError(
+        "NoReadableFiles",
+        f"The source has no readable file. Left out: {reasons}. Check `include`, `exclude` and "
+        "the source's path.",
+    )
+
+
+def _some(paths: Sequence[str]) -> str:
+    return ", ".join(paths[:3]) + (f" and {len(paths) - 3} more" if len(paths) > 3 else "")
