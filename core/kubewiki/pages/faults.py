@@ -1,0 +1,32 @@
+"""What a check reports."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from kubewiki.pages.blocks import Block
+
+Check = Literal["citation", "name", "support", "diagram", "link", "shape"]
+
+_QUOTED = 80
+
+
+class Fault(NamedTuple):
+    check: Check
+    message: str
+    """For the writer: where the fault is, and what to do."""
+    blocking: bool = True
+    """False for invented code in a diagram's labels, which is worth a repair but is published."""
+
+
+class Finding(NamedTuple):
+    fault: Fault
+    blocks: Sequence[Block] = ()
+    """What is left out if the fault stays."""
+
+
+def opening(block: Block) -> str:
+    """The first words of a block, exactly as they stand in the page."""
+    lines = block.text.strip().split("\n")
+    # A diagram's first line only gives its type.
+    line = lines[block.kind == "diagram" and len(lines) > 1].strip()
+    return f'"{line[:_QUOTED]}"'
