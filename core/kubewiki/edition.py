@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterable
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 PageKind = Literal["written", "outline", "stale"]
@@ -56,6 +56,12 @@ class Page:
     citations: tuple[Citation, ...]
     written_for: Revision | None = None
     cited_at: Revision | None = None
+    faults: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    """How many faults were `found`, `mended` and `leftOut` in writing it, by check."""
+    failure: str = ""
+    """Why it is an outline or stale, in an edition that a model wrote."""
+    corrections: tuple[str, ...] = ()
+    """The ids of the corrections that its writer was given."""
 
 
 def edition_state(pages: Iterable[Page], *, model_used: bool) -> EditionState:

@@ -1,0 +1,40 @@
+import os
+import re
+
+import pytest
+
+from kubewiki.store.database import Database
+from tests.support.postgres import Postgres
+
+_OWN_SETTINGS = re.compile(r"(KUBEWIKI|WIKI|OPENAI|ANTHROPIC|AZURE_OPENAI)_.*|.*_API_KEY|ENDPOINT")
+
+
+@pytest.fixture(autouse=True)
+def _clean_environment(monkeypatch, tmp_path):
+    """No test reaches the developer's provider or data."""
+    for name in filter(_OWN_SETTINGS.fullmatch, list(os.environ)):
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("KUBEWIKI_DATABASE_URL", f"sqlite:///{tmp_path}/data/kubewiki.db")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, monkeypatch):
+    """An empty database of each kind, also set for any kubewiki that the test starts."""
+    if request.param == "postgresql":
+        url = request.getfixturevalue("postgres").create_database()
+        monkeypatch.setenv("KUBEWIKI_DATABASE_URL", url)
+    return os.environ["KUBEWIKI_DATABASE_URL"]
+
+
+@pytest.fixture
+async def database(database_url):
+    opened = Database(database_url)
+    await opened.migrate()
+    yield opened
+    opened.close()

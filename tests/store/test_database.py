@@ -1,0 +1,82 @@
+import importlib
+import pkgutil
+import subprocess
+import sys
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+import kubewiki.store
+from kubewiki.errors import InputError, PermanentError
+from kubewiki.store import migrate, schema, wikis
+from kubewiki.store.database import Database, DatabaseUnavailableError
+from tests.support.programs import free_port
+from tests.support.stored import SOURCE
+
+
+async def test_migrations_give_the_schema(database):
+    for module in pkgutil.iter_modules(kubewiki.store.__path__, "kubewiki.store."):
+        importlib.import_module(module.name)
+
+    def differences(connection):
+        return compare_metadata(MigrationContext.configure(connection), schema.metadata)
+
+    assert await database.read(differences) == []
+
+
+async def test_several_processes_migrate_at_once(database_url):
+    script = (
+        "import asyncio, sys, alembic.command; from kubewiki.store.database import Database;"
+        "print(flush=True); sys.stdin.read(); asyncio.run(Database.from_environment().migrate())"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    pods = [subprocess.Popen([sys.executable, "-c", script], **pipes) for _ in range(4)]  # noqa: ASYNC220
+    for pod in pods:
+        pod.stdout.readline()
+    for pod in pods:
+        pod.stdin.close()
+    assert [pod.wait() for pod in pods] == [0] * 4
+    assert await Database(database_url).read(migrate.is_current)
+
+
+async def test_a_newer_schema_is_refused(database):
+    await database.write(
+        lambda c: c.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    )
+    with pytest.raises(PermanentError, match="Upgrade kubewiki"):
+        await database.migrate()
+
+
+async def test_a_failed_transaction_leaves_nothing(database):
+    def half(connection):
+        wikis.declare(connection, "team", "app", SOURCE)
+        raise RuntimeError
+
+    with pytest.raises(RuntimeError):
+        await database.write(half)
+    assert await database.read(wikis.live) == []
+
+
+async def test_an_unreachable_server_is_named_without_its_password():
+    database = Database(f"postgres://me:hunter2@127.0.0.1:{free_port()}/wikis")
+    with pytest.raises(DatabaseUnavailableError, match=r"127\.0\.0\.1/wikis.*is running") as caught:
+        await database.migrate()
+    assert "hunter2" not in str(caught.value)
+
+
+async def test_a_file_that_is_no_database_is_named_and_kept(tmp_path):
+    path = tmp_path / "notes.txt"
+    path.write_text("my notes\n" * 200)
+    with pytest.raises(DatabaseUnavailableError, match="not a database"):
+        await Database(f"sqlite:///{path}").migrate()
+    assert path.read_text() == "my notes\n" * 200
+
+
+@pytest.mark.parametrize(
+    "url", ["wiki.db", "mysql://me:hunter2@db/x", "sqlite://", "postgres://h:x"]
+)
+def test_a_wrong_url_says_what_to_write(url):
+    with pytest.raises(InputError, match="Write it like") as caught:
+        Database(url)
+    assert "hunter2" not in str(caught.value)

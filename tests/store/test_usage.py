@@ -1,0 +1,69 @@
+import asyncio
+from dataclasses import replace
+
+import pytest
+
+from kubewiki import cost
+from kubewiki.errors import PermanentError
+from kubewiki.models.conversation import Usage
+from kubewiki.specs.base import Budget
+from kubewiki.specs.provider import Prices
+from kubewiki.store import runs, usage
+from kubewiki.store.schema import now
+
+ACCOUNT = usage.Account("team", "app", "kubewiki/default", "content", "m", run_id="r")
+PRICES = Prices(input="3", cache_read="0.3", cache_write="3.75", output="15")
+
+
+def test_prices():
+    assert cost.dollars(cost.price(Usage(10**6, 10**6, 10**6, 10**5), PRICES)) == "8.55"
+    assert cost.dollars(cost.highest_price(Usage(input=1000, output=1), PRICES)) == "0.003765"
+    assert cost.price(Usage(cache_read=10**6), Prices(input="2", output="9")) == 2 * 10**9
+
+
+@pytest.mark.parametrize("scope", ["run_budget", "provider_budget", "namespace_budget"])
+async def test_concurrent_requests_never_pass_a_budget(database, scope):
+    account = replace(ACCOUNT, **{scope: Budget(tokens=1000)})
+    granted = await asyncio.gather(
+        *(database.write(usage.reserve, account, Usage(300), None) for _ in range(16))
+    )
+    held = [reservation for reservation in granted if reservation]
+    assert len(held) == 3
+
+    for reservation in held:
+        await database.write(usage.settle, reservation, Usage(250), None, failed=False)
+    assert await database.write(usage.reserve, account, Usage(250), None)
+    with pytest.raises(usage.BudgetExhaustedError, match=r"750 tokens are spent.*Raise"):
+        await database.write(usage.reserve, account, Usage(251), None)
+
+
+async def test_namespaces_have_their_own_budgets_in_dollars(database):
+    account = replace(ACCOUNT, namespace_budget=Budget(usd="1"))
+    reservation = await database.write(usage.reserve, account, Usage(1), 10**9)
+    await database.write(usage.settle, reservation, Usage(1), 10**9, failed=False)
+    assert await database.write(usage.reserve, replace(account, namespace="b"), Usage(1), 10**9)
+    with pytest.raises(usage.BudgetExhaustedError, match="namespace team"):
+        await database.write(usage.reserve, account, Usage(1), 1)
+    with pytest.raises(PermanentError, match="usdPerMillion"):
+        await database.write(usage.reserve, account, Usage(1), None)
+
+
+async def test_a_killed_attempts_reservation_counts_and_is_not_waited_for(database, branch):
+    run = await database.write(runs.create, branch.id, "c1", "key")
+    account = replace(ACCOUNT, run_id=run.id, run_budget=Budget(tokens=100))
+    await database.write(usage.reserve, account, Usage(80), None)
+    assert await database.write(usage.reserve, account, Usage(80), None) is None
+    await database.write(runs.begin, run.id)
+    with pytest.raises(usage.BudgetExhaustedError):
+        await database.write(usage.reserve, account, Usage(80), None)
+
+
+async def test_the_report_includes_failed_attempts(database):
+    for used, failed in ((Usage(1, 2, 3, 4), False), (Usage(10), True), (None, False)):
+        reservation = await database.write(usage.reserve, ACCOUNT, Usage(500), 900)
+        if used:
+            await database.write(usage.settle, reservation, used, 7, failed=failed)
+    assert await database.read(usage.report, ["wiki", "day"]) == [
+        usage.Total(("team/app", str(now().date())), 3, 1, Usage(11, 2, 3, 4), 14, 500)
+    ]
+    assert await database.read(usage.report, ["model"], namespaces=["other"]) == []
