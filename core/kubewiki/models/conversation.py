@@ -48,11 +48,22 @@ class ToolResult:
 
 
 @dataclass(frozen=True)
+class Image:
+    media_type: str
+    base64: str
+
+    @property
+    def url(self) -> str:
+        return f"data:{self.media_type};base64,{self.base64}"
+
+
+@dataclass(frozen=True)
 class UserTurn:
-    """The results of every call in the reply before, and then text."""
+    """The results of every call in the reply before, and then images and text."""
 
     text: str = ""
     results: Sequence[ToolResult] = ()
+    images: Sequence[Image] = ()
 
 
 @dataclass(frozen=True)
@@ -61,9 +72,9 @@ class Reply:
     calls: Sequence[ToolCall] = ()
     """A call that was cut off is neither here nor in `raw`."""
     cut_short: bool = False
-    usage: Usage = Usage()
+    usage: Usage = Usage()  # noqa: RUF009 (a tuple)
     raw: Any = None
-    """The turn as the vendor sent it, to be sent back unchanged."""
+    """The turn as the vendor sent it, to be sent back unchanged. Without it, `text` is sent."""
 
 
 @dataclass(frozen=True)
@@ -76,9 +87,13 @@ class Request:
 
 
 class Delta(NamedTuple):
-    """A piece of an answer as it streams. `begin` says that the provider has read the prompt."""
+    """A piece of an answer as it streams.
 
-    kind: Literal["begin", "text", "thinking"]
+    `begin` comes once, when the provider has read the prompt. `restart` says that the attempt
+    failed: forget the text and thinking so far.
+    """
+
+    kind: Literal["begin", "text", "thinking", "restart"]
     text: str = ""
 
 

@@ -1,0 +1,186 @@
+"""One endpoint's HTTP traffic, through its vendor's SDK."""
+
+import json
+import secrets
+import ssl
+from collections.abc import AsyncGenerator, AsyncIterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import httpx2
+
+from kubewiki.errors import InputError
+from kubewiki.models.endpoint import Endpoint
+from kubewiki.models.failures import Failure, without_key
+from kubewiki.models.quirks import quirks_of
+from kubewiki.models.wires.base import Json
+
+CONNECT_SECONDS = 5.0
+# Between two bytes. Models reason, and small servers read a prompt, for minutes in silence.
+IDLE_SECONDS = 300.0
+MOST_RESPONSE_BYTES = 64 * 2**20
+
+_KEPT_HEADERS = ("host", "content-length", "content-type", "user-agent", "anthropic-version")
+
+
+class _Recorded(httpx2.AsyncByteStream):
+    """A response body that keeps what passes through it, up to a limit."""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+        self.content = bytearray()
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        async for chunk in self._stream:
+            self.content += chunk
+            if len(self.content) > MOST_RESPONSE_BYTES:
+                raise httpx2.ReadError(f"the answer is longer than {MOST_RESPONSE_BYTES} bytes")
+            yield chunk
+
+    async def aclose(self) -> None:
+        await self._stream.aclose()
+
+
+class Connection:
+    def __init__(self, endpoint: Endpoint, dump: Path | None) -> None:
+        self._endpoint = endpoint
+        self._dump = dump
+        self._quirks = quirks_of(endpoint)
+        timeout = httpx2.Timeout(IDLE_SECONDS, connect=CONNECT_SECONDS)
+        try:
+            self._http = httpx2.AsyncClient(
+                follow_redirects=False,
+                limits=httpx2.Limits(max_connections=None),
+                event_hooks={"request": [self._set_headers], "response": [self._record]},
+            )
+        except OSError as error:
+            raise InputError(
+                "InvalidCertificateFile",
+                f"SSL_CERT_FILE cannot be read ({error}). Set it to a PEM file, or unset it.",
+            ) from None
+        except (ImportError, ValueError, httpx2.InvalidURL):
+            raise InputError(
+                "InvalidProxy",
+                "HTTPS_PROXY, HTTP_PROXY or ALL_PROXY is not an http:// or https:// URL. "
+                "Correct it or unset it.",
+            ) from None
+        # Given a key, an SDK looks for none of its own. `_set_headers` puts in the real one.
+        options: Json = {
+            "api_key": "unused",
+            "base_url": endpoint.base_url,
+            "http_client": self._http,
+            "timeout": timeout,
+            "max_retries": 0,
+        }
+        self._sdk: Any
+        self._client: Any
+        if self._quirks.wire == "messages":
+            import anthropic
+
+            self._sdk = anthropic
+            self._client = anthropic.AsyncAnthropic(**options, open_telemetry=False)
+        else:
+            import openai
+
+            self._sdk = openai
+            self._client = openai.AsyncOpenAI(**options)
+
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
+    async def events(self, path: str, body: Json) -> AsyncGenerator[Any]:
+        """The events of one request, as plain JSON so that unknown fields survive."""
+        response = None
+        started = datetime.now(UTC)
+        try:
+            stream = await self._client.post(
+                path,
+                body=body,
+                cast_to=object,
+                stream=True,
+                stream_cls=self._sdk.AsyncStream[object],
+            )
+            response = stream.response
+            empty = True
+            async with stream:
+                async for event in stream:
+                    empty = False
+                    yield event
+            if empty:
+                raise _without_events(response)
+        except (self._sdk.APIError, httpx2.HTTPError, OSError, ValueError, RecursionError) as error:
+            response = getattr(error, "response", response)
+            raise _failure(error, response) from None
+        finally:
+            if self._dump:
+                self._write_dump(self._dump, started, path, body, response)
+
+    async def _set_headers(self, request: httpx2.Request) -> None:
+        """Start afresh: the SDKs add an organization and other headers from the environment."""
+        headers = {name: request.headers[name] for name in _KEPT_HEADERS if name in request.headers}
+        headers |= {"accept": "application/json", "accept-encoding": "identity"}
+        if key := self._endpoint.api_key:
+            for name in self._quirks.key_headers:
+                headers[name] = f"Bearer {key}" if name == "authorization" else key
+        request.headers = httpx2.Headers(headers)
+
+    async def _record(self, response: httpx2.Response) -> None:
+        response.stream = response.extensions["recorded"] = _Recorded(response.stream)
+
+    def _write_dump(
+        self, folder: Path, started: datetime, path: str, body: Json, response: Any
+    ) -> None:
+        sent = json.dumps(body, ensure_ascii=False, indent=2)
+        text = f"POST {self._endpoint.base_url}{path}\n\n{sent}\n\n"
+        text += (
+            f"HTTP {response.status_code}\n\n{_text_of(response)}" if response else "No answer\n"
+        )
+        name = f"{started:%Y%m%dT%H%M%S.%f}-{secrets.token_hex(2)}.txt"
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (folder / name).write_bytes(without_key(text, self._endpoint.api_key).encode())
+        except OSError as error:
+            raise InputError(
+                "DumpFailed",
+                f"Model traffic cannot be written to {folder} ({error.strerror}). "
+                "Choose another folder.",
+            ) from None
+
+
+def _text_of(response: httpx2.Response) -> str:
+    recorded: _Recorded = response.extensions["recorded"]
+    return recorded.content.decode(errors="replace")
+
+
+def _without_events(response: httpx2.Response) -> Failure:
+    """A 200 with no events is a broken stream, a gateway's error, or some other web page."""
+    text = _text_of(response).strip()
+    if not text or "event-stream" in response.headers.get("content-type", ""):
+        return Failure("cut", "the answer was empty", 200)
+    body = json.loads(text) if text.startswith("{") else None
+    if body and body.get("error"):
+        return Failure("refused", body, 200, response.headers)
+    return Failure("foreign", "the answer is not a stream of events", 200)
+
+
+def _failure(error: BaseException, response: httpx2.Response | None) -> Failure:
+    if response is not None and hasattr(error, "body") and error.__cause__ is None:
+        return Failure("refused", error.body, response.status_code, response.headers)
+    chain = [error]
+    while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
+        chain.append(cause)
+    said = next((str(link) for link in reversed(chain) if str(link)), "")
+
+    def caused_by(*types: type[BaseException]) -> bool:
+        return any(isinstance(link, types) for link in chain)
+
+    if caused_by(ssl.SSLCertVerificationError):
+        return Failure("untrusted", said)
+    if caused_by(httpx2.ConnectTimeout):
+        return Failure("unreachable", f"no connection in {CONNECT_SECONDS:g} s")
+    if caused_by(httpx2.ConnectError, httpx2.ProxyError):
+        return Failure("unreachable", said)
+    if caused_by(httpx2.TimeoutException):
+        return Failure("silent", f"nothing came for {IDLE_SECONDS:g} s")
+    return Failure("cut", f"the answer broke off: {said}")
