@@ -130,7 +130,7 @@ _BY_BODY = {
     "KeyRefused": "invalid_api_key|authentication_error|api key not valid|valid api key",
     "UnknownModel": (
         "model_not_found|deploymentnotfound|model not exist|not a valid model|unknown model"
-        r'|model .{0,260}(not found|does not exist)|models/\S{1,253} is not found|"model: '
+        r'|models?[ /]\S{1,260} (is not found|not found|does not exist)|"model: '
     ),
     "ContentFiltered": '"content_filter"|content_policy_violation|requires moderation',
 }

@@ -1,6 +1,7 @@
 """Known providers, and how a provider's spec becomes an endpoint."""
 
 import re
+from ipaddress import IPv4Address
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -16,6 +17,10 @@ class Preset(NamedTuple):
     model: str | None = None
     context_window: int = 128_000
     max_output_tokens: int = 8192
+
+    @property
+    def is_local(self) -> bool:
+        return (self.base_url or "").startswith("http://localhost")
 
 
 _LOCAL_WINDOW = 32_768
@@ -117,20 +122,21 @@ def resolve_endpoint(spec: ProviderSpec, *, model: str | None, api_key: str | No
     """The endpoint of `model`, or else of the spec's or the preset's own."""
     name = preset_name(spec.preset) if spec.preset else None
     preset = PRESETS[name] if name else Preset(spec.type or "OpenAI", None)
+    who = f"The provider {name}" if name else "The provider"
     base_url = spec.base_url or preset.base_url
     if not base_url:
         raise InputError(
             "MissingBaseUrl",
-            "The provider has no base URL. Set baseUrl (or --base-url) to the URL of its API.",
+            f"{who} has no base URL. Set baseUrl (or --base-url) to the URL of its API.",
         )
     model = (model or "").strip() or spec.model or preset.model
     if not model:
         raise InputError(
             "MissingModel",
-            "The provider has no default model. Set model (or --model) to one that it serves.",
+            f"{who} has no default model. Set model (or --model) to one that it serves.",
         )
     kind = spec.type or preset.type
-    base_url = _tidy_url(base_url, kind, azure="AzureOpenAI" in (kind, preset.type))
+    base_url = _tidy_url(base_url, kind, preset)
     reasons = gpt_version(model) >= (5, 0)
     # These models refuse tools on Chat Completions. A stated type holds for a gateway.
     at_openai = preset_at(base_url) == "openai" or (name == "openai" and not spec.type)
@@ -167,10 +173,13 @@ def resolve_endpoint(spec: ProviderSpec, *, model: str | None, api_key: str | No
     )
 
 
-def _tidy_url(url: str, kind: ProviderType, *, azure: bool) -> str:
+def _tidy_url(url: str, kind: ProviderType, preset: Preset) -> str:
+    azure = "AzureOpenAI" in (kind, preset.type)
     # No message repeats the URL, since a wrong one may hold a credential.
     try:
         parts = urlsplit(url)
+        if re.fullmatch("[0-9.]+", parts.hostname or ""):
+            IPv4Address(parts.hostname)
         valid = bool(parts.hostname) and parts.port != 0 and url.isprintable() and " " not in url
     except ValueError:
         valid = False
@@ -193,9 +202,10 @@ def _tidy_url(url: str, kind: ProviderType, *, azure: bool) -> str:
         path = path.partition("/openai/")[0].removesuffix("/openai").removesuffix("/v1")
         path += "/openai/v1"
     origin = f"{parts.scheme}://{parts.netloc.lower()}"
-    known = preset_at(origin)
-    if not path and known and PRESETS[known].type == kind:
-        return PRESETS[known].base_url or origin
+    # A bare host gets the path that its provider is known to have. Gateways have their own.
+    known = PRESETS.get(preset_at(origin) or "") or (preset if preset.is_local else None)
+    if not path and known and known.type == kind:
+        path = urlsplit(known.base_url or "").path
     return origin + path
 
 

@@ -1,7 +1,6 @@
 """One endpoint's HTTP traffic, through its vendor's SDK."""
 
 import json
-import secrets
 import ssl
 from collections.abc import AsyncGenerator, AsyncIterator
 from datetime import UTC, datetime
@@ -11,8 +10,9 @@ from typing import Any
 import httpx2
 
 from kubewiki.errors import InputError
+from kubewiki.models.dump import Dump
 from kubewiki.models.endpoint import Endpoint
-from kubewiki.models.failures import Failure, without_key
+from kubewiki.models.failures import Failure
 from kubewiki.models.quirks import quirks_of
 from kubewiki.models.wires.base import Json
 
@@ -21,7 +21,12 @@ CONNECT_SECONDS = 5.0
 IDLE_SECONDS = 300.0
 MOST_RESPONSE_BYTES = 64 * 2**20
 
-_KEPT_HEADERS = ("host", "content-length", "content-type", "user-agent", "anthropic-version")
+_HEADERS = {
+    "accept": "application/json",
+    "accept-encoding": "identity",
+    "content-type": "application/json",
+    "user-agent": "kubewiki",
+}
 
 
 class _Recorded(httpx2.AsyncByteStream):
@@ -45,7 +50,7 @@ class _Recorded(httpx2.AsyncByteStream):
 class Connection:
     def __init__(self, endpoint: Endpoint, dump: Path | None) -> None:
         self._endpoint = endpoint
-        self._dump = dump
+        self._dump = dump and Dump(dump, endpoint.api_key)
         self._quirks = quirks_of(endpoint)
         timeout = httpx2.Timeout(IDLE_SECONDS, connect=CONNECT_SECONDS)
         try:
@@ -114,12 +119,17 @@ class Connection:
             raise _failure(error, response) from None
         finally:
             if self._dump:
-                self._write_dump(self._dump, started, path, body, response)
+                answer = response and f"HTTP {response.status_code}\n\n{_text_of(response)}"
+                self._dump.write(started, self._endpoint.base_url + path, body, answer)
 
     async def _set_headers(self, request: httpx2.Request) -> None:
         """Start afresh: the SDKs add an organization and other headers from the environment."""
-        headers = {name: request.headers[name] for name in _KEPT_HEADERS if name in request.headers}
-        headers |= {"accept": "application/json", "accept-encoding": "identity"}
+        headers = _HEADERS | {
+            "host": request.url.netloc.decode(),
+            "content-length": str(len(request.content)),
+        }
+        if self._quirks.wire == "messages":
+            headers["anthropic-version"] = "2023-06-01"
         if key := self._endpoint.api_key:
             for name in self._quirks.key_headers:
                 headers[name] = f"Bearer {key}" if name == "authorization" else key
@@ -127,25 +137,6 @@ class Connection:
 
     async def _record(self, response: httpx2.Response) -> None:
         response.stream = response.extensions["recorded"] = _Recorded(response.stream)
-
-    def _write_dump(
-        self, folder: Path, started: datetime, path: str, body: Json, response: Any
-    ) -> None:
-        sent = json.dumps(body, ensure_ascii=False, indent=2)
-        text = f"POST {self._endpoint.base_url}{path}\n\n{sent}\n\n"
-        text += (
-            f"HTTP {response.status_code}\n\n{_text_of(response)}" if response else "No answer\n"
-        )
-        name = f"{started:%Y%m%dT%H%M%S.%f}-{secrets.token_hex(2)}.txt"
-        try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            (folder / name).write_bytes(without_key(text, self._endpoint.api_key).encode())
-        except OSError as error:
-            raise InputError(
-                "DumpFailed",
-                f"Model traffic cannot be written to {folder} ({error.strerror}). "
-                "Choose another folder.",
-            ) from None
 
 
 def _text_of(response: httpx2.Response) -> str:
