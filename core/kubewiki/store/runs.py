@@ -14,8 +14,18 @@ from sqlalchemy import Connection, Row, Select, delete, exists, insert, select, 
 from kubewiki.edition import Catalog, Page, Revision
 from kubewiki.errors import KubewikiError
 from kubewiki.store import pages as stored_pages
-from kubewiki.store.database import lock
-from kubewiki.store.schema import branches, drafts, new_id, now, pages, run_logs, runs, usage
+from kubewiki.store.database import insert_missing, lock
+from kubewiki.store.schema import (
+    branches,
+    drafts,
+    new_id,
+    now,
+    pages,
+    replies,
+    run_logs,
+    runs,
+    usage,
+)
 
 RunState = Literal["pending", "running", "succeeded", "failed", "cancelled"]
 Step = Literal["snapshot", "map", "plan", "write", "translate", "done"]
@@ -197,6 +207,14 @@ def save_draft(connection: Connection, run_id: str, slug: str, page: Page) -> No
     connection.execute(insert(drafts), {"run_id": run_id, "slug": slug, "page_id": page_id})
 
 
+def save_reply(connection: Connection, run_id: str, key: str, reply: Mapping[str, Any]) -> None:
+    insert_missing(connection, replies, [{"run_id": run_id, "key": key, "reply": reply}])
+
+
+def saved_reply(connection: Connection, run_id: str, key: str) -> Mapping[str, Any] | None:
+    return connection.scalar(select(replies.c.reply).filter_by(run_id=run_id, key=key))
+
+
 def clear_work(connection: Connection, run_id: str) -> None:
     """Forget the plan and the drafts, which an edition now holds."""
     connection.execute(delete(drafts).filter_by(run_id=run_id))
@@ -253,6 +271,7 @@ def _worth_continuing(connection: Connection, before: Run, new: Mapping[str, Any
 def _end(connection: Connection, run_id: str, state: RunState, reason: str, message: str) -> None:
     outcome = {"state": state, "reason": reason, "message": message, "finished_at": now()}
     connection.execute(update(runs).filter_by(id=run_id, finished_at=None).values(outcome))
+    connection.execute(delete(replies).filter_by(run_id=run_id))
     _abandon_requests(connection, run_id)
 
 

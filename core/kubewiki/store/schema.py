@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import (
     JSON,
     BigInteger,
+    Boolean,
     Column,
     DateTime,
     Dialect,
@@ -228,6 +229,15 @@ drafts = Table(
     Column("page_id", Text, ForeignKey("pages.id"), nullable=False, index=True),
 )
 
+# Answers by the hash of their request, so that a new attempt does not pay for them again.
+replies = Table(
+    "replies",
+    metadata,
+    part_of("run_id", "runs.id", primary_key=True),
+    required("key", primary_key=True),
+    required("reply", Json),
+)
+
 run_logs = Table(
     "run_logs",
     metadata,
@@ -257,6 +267,7 @@ corrections = Table(
     required("author"),
     required("state"),
     required("evidence", Json),
+    required("needs_review", Boolean),
     required("created_at", Time),
 )
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Collection, Mapping, Sequence
-from functools import partial
 from typing import Any
 
 from sqlalchemy import Column, Connection, Text, cast, literal, select
@@ -59,7 +58,7 @@ def identify(snapshot: Snapshot) -> str:
 def load(database: Database, snapshot_id: str) -> Snapshot:
     """Blocking. Text is fetched as it is read."""
     files, left_out = database.read_blocking(_listing, snapshot_id)
-    return Snapshot(files, partial(database.read_blocking, _texts), left_out)
+    return Snapshot(files, lambda ids: database.read_blocking(_texts, ids), left_out)
 
 
 def cached_facts(connection: Connection, keys: Sequence[str]) -> dict[str, bytes]:

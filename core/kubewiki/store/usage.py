@@ -36,6 +36,8 @@ class Account:
     stage: str
     model: str
     run_id: str | None = None
+    earlier_runs: Sequence[str] = ()
+    """Runs that this one continues, and whose spending counts towards its budget."""
     run_budget: Budget | None = None
     provider_budget: Budget | None = None
     namespace_budget: Budget | None = None
@@ -145,7 +147,7 @@ def _budgets(account: Account) -> list[tuple[str, Budget, ColumnElement[bool], s
         (
             "The run's budget",
             account.run_budget,
-            usage.c.run_id == account.run_id,
+            usage.c.run_id.in_([account.run_id, *account.earlier_runs]),
             "Raise generation.budget (or --budget) to go on.",
         ),
         (

@@ -160,7 +160,8 @@ def _live() -> Select[Any]:
 
 def _wiki(row: Row[Any]) -> Wiki:
     values = {name: row._mapping[name] for name in Wiki.__dataclass_fields__}
-    return Wiki(**values | {"source": SourceInfo(**row.source)})
+    values["source"] = SourceInfo(**row.source)
+    return Wiki(**values)
 
 
 def _branch(row: Row[Any]) -> Branch:

@@ -116,6 +116,7 @@ def upgrade() -> None:
         sa.Column("author", sa.Text(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("evidence", sa.JSON(), nullable=False),
+        sa.Column("needs_review", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["wiki_id"], ["wikis.id"], name=op.f("fk_corrections_wiki_id"), ondelete="CASCADE"
@@ -247,6 +248,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("branch_id", "language", name=op.f("pk_pointers")),
     )
     op.create_index(op.f("ix_pointers_edition_id"), "pointers", ["edition_id"], unique=False)
+    op.create_table(
+        "replies",
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("reply", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["run_id"], ["runs.id"], name=op.f("fk_replies_run_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("run_id", "key", name=op.f("pk_replies")),
+    )
     op.create_table(
         "run_logs",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),

@@ -1,0 +1,152 @@
+"""The tools with which every agent reads source, and the record of what it was shown."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import groupby, islice
+
+from kubewiki import source_tools
+from kubewiki.agent.loop import Tool, spec, tool
+from kubewiki.codemap.map import CodeMap
+from kubewiki.edition import Citation
+from kubewiki.errors import InputError
+from kubewiki.pages.shown import Shown
+from kubewiki.snapshot import Snapshot
+from kubewiki.source_tools import Line
+
+_MAX_FILES = 300
+_MAX_MATCHES = 60
+_MAX_RESULT = 40_000
+_READ_LINES = 400
+_SYMBOLS_SHOWN = 3
+_SYMBOL_LINES = 150
+_LEAST_ROOM = 600
+
+_GLOB = ("string", "A folder or a gitignore-style pattern, such as src/**/*.py. Default: all.")
+_LIST_FILES = spec(
+    "ListFiles", "List files, each with its number of lines.", glob=_GLOB, optional=["glob"]
+)
+_GREP = spec(
+    "Grep",
+    "Find the lines that match a pattern.",
+    pattern=("string", "An RE2 regular expression. Start it with (?i) to ignore case."),
+    glob=_GLOB,
+    optional=["glob"],
+)
+_READ_FILE = spec(
+    "ReadFile",
+    "Read numbered lines of a file.",
+    path=("string", "The file's path."),
+    offset=("integer", "The first line. Default: 1."),
+    limit=("integer", f"How many lines. Default: {_READ_LINES}."),
+    optional=["offset", "limit"],
+)
+_FIND_SYMBOL = spec(
+    "FindSymbol",
+    "Show a definition's code, and list the files that use its name.",
+    name=("string", "A function, type or constant, such as Server.start."),
+)
+
+
+def show(snapshot: Snapshot, lines: Iterable[Line], shown: Shown) -> str:
+    """Source as agents see it. Every line starts with its number, so none can close the tag."""
+    out = []
+    for path, of_file in groupby(lines, key=lambda line: line.path):
+        name = json.dumps(path, ensure_ascii=False)
+        out.append(f'<file path={name} lines="{snapshot.files[path].lines}">')
+        # In a run of neighbouring lines, the number less the position is constant.
+        runs = groupby(enumerate(of_file), key=lambda pair: pair[1].number - pair[0])
+        for index, (_, pairs) in enumerate(runs):
+            run = [line for _, line in pairs]
+            out += ["..."] * bool(index) + [f"{line.number}: {line.text}" for line in run]
+            shown.add(Citation(path, run[0].number, run[-1].number))
+        out.append("</file>")
+    return "\n".join(out)
+
+
+def size_of(line: Line) -> int:
+    """The bytes that `show` takes for it, near enough."""
+    return len(line.text.encode()) + 7
+
+
+class SourceReader:
+    """One agent's view of a snapshot. `room` is how many bytes its context has left for reading."""
+
+    def __init__(self, snapshot: Snapshot, code_map: CodeMap, shown: Shown, room: int) -> None:
+        self._snapshot = snapshot
+        self._code_map = code_map
+        self._shown = shown
+        self._room = room
+
+    def tools(self) -> list[Tool]:
+        return [
+            tool(_LIST_FILES, self.list_files),
+            tool(_GREP, self.grep),
+            tool(_READ_FILE, self.read_file),
+            tool(_FIND_SYMBOL, self.find_symbol),
+        ]
+
+    def list_files(self, glob: str = "") -> str:
+        paths = source_tools.list_files(self._snapshot, glob)
+        if not paths:
+            return "No file matches."
+        if len(paths) <= _MAX_FILES:
+            return self._list([f"{p} ({self._snapshot.files[p].lines})" for p in paths])
+        folders = Counter(path.rpartition("/")[0] or "." for path in paths)
+        largest = sorted(folders.most_common(_MAX_FILES // 2))
+        heading = f"{len(paths)} files match; narrow the glob. The largest folders:"
+        return self._list([heading, *(f"{folder}/ ({n} files)" for folder, n in largest)])
+
+    def grep(self, pattern: str, glob: str = "") -> str:
+        found = source_tools.grep(self._snapshot, self._code_map, pattern, glob)
+        lines = list(islice(found, _MAX_MATCHES + 1))
+        if not lines:
+            return "No line matches."
+        text, count = self._show(lines[:_MAX_MATCHES])
+        return text + "\nMore lines match; narrow the pattern or the glob." * (count < len(lines))
+
+    def read_file(self, path: str, offset: int = 1, limit: int = _READ_LINES) -> str:
+        lines = source_tools.read_lines(self._snapshot, path, offset, limit)
+        if not lines:
+            return "The file is empty."
+        text, count = self._show(lines)
+        last = lines[count - 1]
+        goes_on = last.number < self._snapshot.files[last.path].lines
+        return text + f"\nThe file goes on at line {last.number + 1}." * goes_on
+
+    def find_symbol(self, name: str) -> str:
+        found = source_tools.find_symbol(self._code_map, name)
+        if not found:
+            return "No definition has that name. Try Grep."
+        lines = [
+            line
+            for path, d in found[:_SYMBOLS_SHOWN]
+            for line in source_tools.read_lines(
+                self._snapshot, path, d.start, min(d.end - d.start + 1, _SYMBOL_LINES)
+            )
+        ]
+        code, _ = self._show(lines)
+        places = [f"{d.kind} {d.name}: {path}:{d.start}-{d.end}" for path, d in found[:20]]
+        users = [f"used at {path}:{n}" for path, n in self._code_map.users(found[0][1].name)[:20]]
+        listing = "\n".join(places + users)
+        self._room -= len(listing)
+        return f"{code}\n{listing}"
+
+    def _show(self, lines: Sequence[Line]) -> tuple[str, int]:
+        count = self._take([size_of(line) for line in lines])
+        return show(self._snapshot, lines[:count], self._shown), count
+
+    def _list(self, rows: Sequence[str]) -> str:
+        count = self._take([len(row.encode()) + 1 for row in rows])
+        return "\n".join(rows[:count]) + f"\n... and {len(rows) - count} more" * (count < len(rows))
+
+    def _take(self, sizes: Sequence[int]) -> int:
+        """How many of these fit, at least one."""
+        if self._room < _LEAST_ROOM:
+            raise InputError("ContextFull", "There is no room to read more. Use what you have.")
+        count, used = 1, sizes[0]
+        while count < len(sizes) and used + sizes[count] <= min(self._room, _MAX_RESULT):
+            used += sizes[count]
+            count += 1
+        self._room -= used
+        return count
