@@ -1,6 +1,39 @@
 """What parsing one file gives. It depends on the text and language alone, so it is cached."""
 
+import json
+import sys
+import zlib
 from typing import NamedTuple
+
+from kubewiki.codemap.files import extension_of, language_of
+from kubewiki.snapshot import File
+
+# Raise this when a query, a grammar or the encoding changes what a file's facts are.
+_VERSION = 1
+
+_GRAMMARS = {
+    "Python": "python",
+    "JavaScript": "javascript",
+    "TypeScript": "typescript",
+    "Go": "go",
+    "Rust": "rust",
+    "Java": "java",
+    "Kotlin": "kotlin",
+    "C": "c",
+    "C++": "cpp",
+    "C#": "c_sharp",
+    "Ruby": "ruby",
+    "PHP": "php",
+    "Swift": "swift",
+    "Scala": "scala",
+    "Shell": "bash",
+}
+# A header may be C or C++, and the C++ grammar reads both.
+_GRAMMAR_OF_EXTENSION = {"tsx": "tsx", "h": "cpp"}
+
+TYPE_KINDS = frozenset(
+    {"class", "struct", "interface", "trait", "enum", "record", "object", "module", "type"}
+)
 
 
 class Definition(NamedTuple):
@@ -19,4 +52,37 @@ class Facts(NamedTuple):
     references: tuple[tuple[str, int], ...] = ()
     """Names that the file uses, each with the line of its first use."""
     imports: tuple[str, ...] = ()
-    """As written."""
+    """As written, one for each thing imported: `from a import b, c` gives `a.b` and `a.c`."""
+    package: str = ""
+    """The package or namespace that the file declares."""
+    doc: str = ""
+    """What the comment at the top says of the file, unless that is a licence."""
+    main: tuple[int, int] | None = None
+    """The first and last line of the code that runs when the file is started as a program."""
+
+
+def grammar_of(path: str) -> str | None:
+    return _GRAMMAR_OF_EXTENSION.get(extension_of(path)) or _GRAMMARS.get(language_of(path) or "")
+
+
+def facts_key(path: str, file: File) -> str | None:
+    """The key to cache the file's facts under, or None if it has no grammar."""
+    grammar = grammar_of(path)
+    return f"{_VERSION}:{grammar}:{file.blob}" if grammar else None
+
+
+def encode(facts: Facts) -> bytes:
+    return zlib.compress(json.dumps(facts, separators=(",", ":")).encode(), 1)
+
+
+def decode(data: bytes) -> Facts:
+    definitions, references, imports, package, doc, main = json.loads(zlib.decompress(data))
+    # The same names recur in file after file, so they are kept once.
+    return Facts(
+        tuple(Definition(name, sys.intern(kind), *rest) for name, kind, *rest in definitions),
+        tuple((sys.intern(name), line) for name, line in references),
+        tuple(map(sys.intern, imports)),
+        package,
+        doc,
+        main and tuple(main),
+    )

@@ -1,0 +1,159 @@
+"""What a file is, told from its path alone."""
+
+import re
+from collections import Counter
+from functools import lru_cache
+from typing import Literal
+
+from kubewiki.snapshot import Snapshot
+
+Role = Literal["source", "test", "build", "docs", "example", "config", "other"]
+
+
+def _by_extension(table: str) -> dict[str, str]:
+    rows = (row.split(":") for row in table.split(";"))
+    return {extension: name.strip() for name, listed in rows for extension in listed.split()}
+
+
+_PROGRAMMING = _by_extension(
+    """Python: py pyi pyw; JavaScript: js jsx mjs cjs; TypeScript: ts tsx mts cts; Go: go; Rust: rs;
+    Java: java; Kotlin: kt kts; C: c h; C++: cc cpp cxx c++ hh hpp hxx ipp inl tpp ino; C#: cs;
+    Ruby: rb rake gemspec ru; PHP: php phtml; Swift: swift; Scala: scala sc sbt;
+    Shell: sh bash zsh ksh bats; Ada: adb ads; Assembly: asm s; Astro: astro; Awk: awk;
+    Batch: bat cmd; Clojure: clj cljs cljc; COBOL: cob cbl; CoffeeScript: coffee; Crystal: cr;
+    CUDA: cu cuh; Cython: pyx pxd; D: d; Dart: dart; Elixir: ex exs; Elm: elm; Emacs Lisp: el;
+    Erlang: erl hrl; F#: fs fsi fsx; Fish: fish; Fortran: f f90 f95 f03; GDScript: gd; Gleam: gleam;
+    GLSL: glsl vert frag; GraphQL: graphql gql; Groovy: groovy gradle; Haskell: hs lhs; Haxe: hx;
+    HCL: tf hcl tfvars; Julia: jl; Lisp: lisp; Lua: lua; Nim: nim; Nix: nix; Objective-C: m mm;
+    OCaml: ml mli; Pascal: pas; Perl: pl pm; PowerShell: ps1 psm1; Protocol Buffers: proto;
+    PureScript: purs; R: r; Racket: rkt; Razor: razor cshtml; Scheme: scm; Solidity: sol; SQL: sql;
+    Starlark: bzl star; Svelte: svelte; Tcl: tcl; Thrift: thrift; Verilog: v sv; VHDL: vhd vhdl;
+    Vim script: vim; Visual Basic: vb; Vue: vue; Zig: zig"""
+)
+_PROSE = _by_extension(
+    """Markdown: md markdown mdx; reStructuredText: rst; AsciiDoc: adoc asciidoc; Text: txt text;
+    Org: org; RDoc: rdoc; TeX: tex bib; Pod: pod; Roff: 1 2 3 4 5 6 7 8 man"""
+)
+_SETTINGS = _by_extension(
+    """YAML: yaml yml; JSON: json jsonc json5; TOML: toml; INI: ini cfg conf cnf;
+    XML: xml plist config; Properties: properties env"""
+)
+_ASSETS = _by_extension(
+    """HTML: html htm xhtml; CSS: css; Sass: scss sass; Less: less; SVG: svg; CSV: csv tsv;
+    Gettext: po pot; Jupyter Notebook: ipynb; Diff: diff patch; JSON: jsonl ndjson geojson;
+    XML: xsd xsl xslt resx xlf kml storyboard xib;
+    Template: tpl tmpl j2 jinja jinja2 hbs mustache ejs erb haml pug twig liquid njk py-tpl"""
+)
+_LANGUAGES = _PROGRAMMING | _PROSE | _SETTINGS | _ASSETS
+_LANGUAGE_OF_NAME = _by_extension(
+    """Dockerfile: dockerfile containerfile; Makefile: makefile gnumakefile; CMake: cmakelists.txt;
+    Ruby: gemfile rakefile vagrantfile podfile; Groovy: jenkinsfile"""
+)
+
+_DATA = re.compile(
+    r".*\.(lock|sum|log|out|dat|data|map|pem|crt|key|pub|asc|snap|golden|typed|example|sample|dist"
+    r"|bak|orig|list|strings|webmanifest|pbxproj|xcscheme|xcworkspacedata|iml|mo|eps|ps)"
+    r"|py\.typed|version|codeowners|owners|cname"
+)
+_NOTICE = re.compile(
+    r"(readme|licen[cs]e|unlicense|copying|copyright|notice|authors|contributors|contributing"
+    r"|changelog|changes|history|news|maintainers|patents|thanks|todo|install|security)\b.*"
+)
+_BUILD_NAME = re.compile(
+    r"(docker|container|make|gnumake|just|rake|gem|pod|proc|pip|jenkins|vagrant|earth|tilt)file"
+    r"(\.(?!(go|py|rs|js|ts|rb|java|md)$).*)?|(docker-)?compose(\..*)?\.ya?ml|docker-compose.*"
+    r"|.*\.(dockerfile|mk|mak|cmake|gradle|gradle\.kts|sbt|gemspec|podspec|cabal|bazel|bzl|ac|am|m4"
+    r"|csproj|fsproj|vbproj|vcxproj|sln|slnx|props|targets|nuspec)"
+    r"|cmakelists\.txt|meson\.build|configure|build\.(rs|zig|xml|sh)|gradlew(\.bat)?|mvnw(\.cmd)?"
+    r"|pyproject\.toml|setup\.(py|cfg)|tox\.ini|noxfile\.py|manifest\.in|requirements.*\.(txt|in)"
+    r"|package\.(json|swift)|composer\.json|cargo\.toml|go\.(mod|work)|pom\.xml|mix\.exs"
+    r"|(pubspec|chart|kustomization|skaffold|serverless|taskfile|cloudbuild|pnpm-workspace)\.ya?ml"
+    r"|\.?(gitlab-ci|travis|drone|goreleaser|appveyor|azure-pipelines|readthedocs)\.ya?ml"
+    r"|(flake|default|shell)\.nix|(fly|netlify)\.toml|gulpfile\.\w+|gruntfile\.\w+"
+    r"|(webpack|rollup|vite|tsup|esbuild)\.config\.\w+"
+)
+_BUILD_FOLDER = re.compile(
+    r"(^|/)\.(github/(workflows|actions|scripts)|circleci|buildkite|gitlab|devcontainer|ci)/"
+)
+# Programs have packages with these names too, so they settle only what is not a program.
+_DEPLOY_FOLDER = re.compile(
+    r"(^|/)(ci|deploy|deployments?|charts?|helm|k8s|kubernetes|kustomize|manifests|docker"
+    r"|packaging|debian)/"
+)
+_TEST_FOLDER = re.compile(
+    r"(^|/)(tests|__tests__|__mocks__|testdata|test[-_]data|e2e|benches|[^/]+[._-]tests"
+    r"|src/(test|it|[a-z]+test))/|^(spec|benchmarks?)/"
+)
+_TEST_NAME = re.compile(
+    r"test_.*|conftest\.py|tests\.(py|rs)|.*[._-](test|spec)\.\w+|.*[a-z0-9]Tests?\.\w+|.*\.bats"
+)
+_EXAMPLE_FOLDER = re.compile(r"(^|/)_?(examples?|samples?|demos?)/")
+_DOCS_FOLDER = re.compile(r"^(docs?|documentation|man)/")
+_TOOL_SETTINGS = re.compile(r"\..*|[^.]+\.(config|conf)\.[cm]?[jt]s")
+# Below these, folders spell a package such as com/example and say nothing of a file's role.
+_PACKAGE_ROOT = re.compile(r"(^|/)src/(main|[a-z]+main)/")
+
+
+def extension_of(path: str) -> str:
+    stem, _, extension = path.rpartition("/")[2].rpartition(".")
+    return extension.lower() if stem else ""
+
+
+def language_of(path: str) -> str | None:
+    """The name of the file's language, as people write it."""
+    name = path.rpartition("/")[2].lower()
+    return (
+        _LANGUAGE_OF_NAME.get(name)
+        or _LANGUAGES.get(extension_of(path))
+        or _LANGUAGE_OF_NAME.get(name.partition(".")[0])
+    )
+
+
+def role_of(path: str) -> Role:
+    """What the file is for. One that no rule knows is taken for source."""
+    folder, slash, name = path.rpartition("/")
+    lower, extension = name.lower(), extension_of(name)
+    program = extension in _PROGRAMMING
+    placed, deploys = _folder_role(folder.lower() + slash)
+    if placed:
+        return placed
+    if _BUILD_NAME.fullmatch(lower) or name in ("BUILD", "WORKSPACE"):
+        return "build"
+    if program and _TEST_NAME.fullmatch(name):
+        return "test"
+    if extension in _PROSE or (not program and _NOTICE.fullmatch(lower)):
+        return "docs"
+    if deploys and (not program or language_of(name) in ("Shell", "HCL")):
+        return "build"
+    if extension in _SETTINGS or _TOOL_SETTINGS.fullmatch(lower):
+        return "config"
+    if extension in _ASSETS or _DATA.fullmatch(lower):
+        return "other"
+    hidden = path.startswith(".") or "/." in path or folder.endswith((".dist-info", ".egg-info"))
+    return "other" if hidden and not program else "source"
+
+
+@lru_cache(4096)
+def _folder_role(folder: str) -> tuple[Role | None, bool]:
+    """The role that a folder gives all its files, if any, and whether it is about deployment."""
+    if root := _PACKAGE_ROOT.search(folder):
+        folder = folder[: root.end()]
+    role: Role | None = None
+    if _BUILD_FOLDER.search(folder):
+        role = "build"
+    elif _EXAMPLE_FOLDER.search(folder):
+        role = "example"
+    elif _TEST_FOLDER.search(folder) or "/test/" in f"/{folder}":
+        role = "test"
+    elif _DOCS_FOLDER.search(folder):
+        role = "docs"
+    return role, bool(_DEPLOY_FOLDER.search(folder))
+
+
+def primary_language(snapshot: Snapshot) -> str | None:
+    """The language with the most bytes of source, or of any file where there is no source."""
+    sizes: Counter[tuple[bool, str]] = Counter()
+    for path, file in snapshot.files.items():
+        if language := language_of(path):
+            sizes[role_of(path) == "source", language] += file.size
+    return max(sizes, key=lambda key: (key[0], sizes[key]))[1] if sizes else None

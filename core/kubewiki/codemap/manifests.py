@@ -1,0 +1,135 @@
+"""What go.mod, Cargo.toml, package.json and tsconfig.json say about where imports lead."""
+
+import json
+import posixpath
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from kubewiki.snapshot import Snapshot
+
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[}}\]])")
+_MAX_EXTENDS = 8
+
+Aliases = list[tuple[str, str]]
+
+
+def join(*parts: str) -> str:
+    """A normal path from the repository's root, which is itself the empty string."""
+    path = posixpath.normpath("/".join(part for part in parts if part)).lstrip("/")
+    return "" if path == "." else path
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders above a path, the nearest first and the root last."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path
+
+
+def read_manifest(snapshot: Snapshot, path: str) -> dict[str, Any]:
+    """A TOML or JSON file, which may have comments. A broken one says nothing."""
+    text = snapshot.text(path)
+    try:
+        if path.endswith(".toml"):
+            return tomllib.loads(text)
+        return table(json.loads(_LAST_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text))))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def table(value: object, *keys: str) -> dict[str, Any]:
+    """The mapping under these keys, or an empty one if something else is there."""
+    if not isinstance(value, dict):
+        return {}
+    return table(value.get(keys[0]), *keys[1:]) if keys else value
+
+
+class Manifests:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._aliases: dict[str, Aliases] = {}
+
+    def go_folder(self, imported: str) -> str | None:
+        for module in (imported, *ancestors(imported)):
+            if module in self._go_modules:
+                return join(self._go_modules[module], imported[len(module) :])
+        return None
+
+    def script_places(self, path: str, imported: str) -> list[str]:
+        """Where a JavaScript import that is not relative may lead, without the file's ending."""
+        places = []
+        for pattern, target in self._aliases_for(path):
+            before, star, after = pattern.partition("*")
+            if imported == pattern or (
+                star and imported.startswith(before) and imported.endswith(after)
+            ):
+                places.append(target.replace("*", imported[len(before) :].removesuffix(after)))
+        for name in (imported, *ancestors(imported)):
+            if name in self._packages:
+                folder, rest = self._packages[name], imported[len(name) :]
+                places += [join(folder, inner, rest) for inner in ("src", "lib", "")]
+        return places
+
+    @cached_property
+    def crates(self) -> dict[str, str]:
+        """The source folder of each Rust crate, by the name that code calls it."""
+        return {
+            name.replace("-", "_"): join(folder, "src")
+            for folder, path in self._named("Cargo.toml")
+            if isinstance(
+                name := table(read_manifest(self._snapshot, path), "package").get("name"), str
+            )
+        }
+
+    @cached_property
+    def _go_modules(self) -> dict[str, str]:
+        return {
+            found[1]: folder
+            for folder, path in self._named("go.mod")
+            if (found := re.search(r'^module[ \t]+"?([^\s"]+)', self._snapshot.text(path), re.M))
+        }
+
+    @cached_property
+    def _packages(self) -> dict[str, str]:
+        return {
+            name: folder
+            for folder, path in self._named("package.json")
+            if (name := read_manifest(self._snapshot, path).get("name")) and isinstance(name, str)
+        }
+
+    def _aliases_for(self, path: str) -> Aliases:
+        for folder in ancestors(path):
+            for name in ("tsconfig.json", "jsconfig.json"):
+                if (config := join(folder, name)) in self._snapshot.files:
+                    if config not in self._aliases:
+                        self._aliases[config] = self._read_aliases(config, _MAX_EXTENDS)
+                    return self._aliases[config]
+        return []
+
+    def _read_aliases(self, path: str, depth: int) -> Aliases:
+        config, folder = read_manifest(self._snapshot, path), posixpath.dirname(path)
+        options = table(config, "compilerOptions")
+        base = join(folder, str(options.get("baseUrl", "")))
+        aliases = [
+            (pattern, join(base, str(target)))
+            for pattern, targets in table(options, "paths").items()
+            if isinstance(targets, list)
+            for target in targets
+        ]
+        if "baseUrl" in options:
+            aliases.append(("*", join(base, "*")))
+        parent = join(folder, str(config.get("extends")).removesuffix(".json") + ".json")
+        if depth and parent in self._snapshot.files:
+            aliases += self._read_aliases(parent, depth - 1)
+        return aliases
+
+    def _named(self, name: str) -> list[tuple[str, str]]:
+        """Each file of this name with its folder. The shallowest comes last, so that it wins."""
+        paths = [path for path in self._snapshot.files if posixpath.basename(path) == name]
+        paths.sort(key=lambda path: -path.count("/"))
+        return [(posixpath.dirname(path), path) for path in paths]

@@ -1,0 +1,297 @@
+"""Outline pages: what the code map, the doc comments and the READMEs say, with no model."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from kubewiki.codemap.files import language_of, role_of
+from kubewiki.codemap.graph import dependencies, owners
+from kubewiki.codemap.map import CodeMap
+from kubewiki.edition import Catalog, Entry, Page
+from kubewiki.snapshot import Snapshot
+from kubewiki_runner.outline import build, definitions
+from kubewiki_runner.outline.catalog import OVERVIEW, find_readme
+from kubewiki_runner.outline.markup import Draft, code, count, diagram, link, listed, table, text
+from kubewiki_runner.outline.prose import introduction, summary
+
+LABEL = "> This page is an outline. It was made from the code and its comments, with no model."
+
+# For each file that is described, best first: how many definitions, and members of the first.
+_DETAIL = ((8, 10), (6, 6), (6, 6), (5, 4), (5, 3), (4, 3), (4, 3), (4, 3))
+_MAX_ROWS = 30
+_MAX_KEY_DEFINITIONS = 12
+_MAX_ENTRY_POINTS = 8
+_MAX_EXCERPT_LINES = 20
+_MAX_PURPOSE = 600
+_FOLDER_FILES = ("__init__.py", "doc.go", "lib.rs", "mod.rs", "package-info.java", "index.ts")
+
+
+def outline_pages(
+    name: str,
+    catalog: Catalog,
+    snapshot: Snapshot,
+    code_map: CodeMap,
+    slugs: Iterable[str] | None = None,
+) -> dict[str, Page]:
+    """A page for each entry of any catalog, or for those with these slugs. `name` is the wiki's."""
+    outline = _Outline(name, catalog, snapshot, code_map)
+    wanted = {entry.slug for entry in catalog} if slugs is None else set(slugs)
+    return {entry.slug: outline.page(entry) for entry in catalog if entry.slug in wanted}
+
+
+class _Outline:
+    def __init__(self, name: str, catalog: Catalog, snapshot: Snapshot, code_map: CodeMap) -> None:
+        self._name = name
+        self._snapshot = snapshot
+        self._map = code_map
+        self._entries = {entry.slug: entry for entry in catalog}
+        self._roles = {path: role_of(path) for path in snapshot.files}
+        self._source = code_map.ranked(p for p, role in self._roles.items() if role == "source")
+        self._owner = owners(catalog)
+        self._children: dict[str | None, list[Entry]] = {}
+        for entry in catalog:
+            self._children.setdefault(entry.parent, []).append(entry)
+        self._chooser = cache(lambda path: definitions.Chooser(code_map, path))
+
+    def page(self, entry: Entry) -> Page:
+        draft = Draft()
+        draft.add(f"# {text(entry.title)}", LABEL)
+        files = self._map.ranked(path for path in entry.files if path in self._roles)
+        if entry.slug == OVERVIEW:
+            self._overview(draft)
+        else:
+            self._opening(draft, entry)
+            self._parts(draft, self._children.get(entry.slug, []))
+            self._neighbours(draft, entry)
+        source = [path for path in files if self._roles[path] == "source"]
+        if entry.slug != OVERVIEW:
+            self._entry_points(draft, [p for p in files if self._roles[p] in ("source", "example")])
+        self._code(draft, source)
+        self._build(draft, [path for path in files if self._roles[path] == "build"])
+        rest = [path for path in files if self._roles[path] not in ("source", "build")]
+        if entry.slug != OVERVIEW:
+            self._folders(draft, rest)
+        return Page("outline", *draft.finish())
+
+    def _overview(self, draft: Draft) -> None:
+        draft.add(*self._readme(draft, "", 3))
+        draft.add(f"{text(self._name)} has {self._size(self._source or list(self._roles))}.")
+        self._parts(draft, [e for e in self._children.get(None, []) if e.slug != OVERVIEW])
+        best = [
+            (
+                self._chooser(path).score(definition) * (self._map.rank.get(path, 1) - 1),
+                path,
+                definition,
+            )
+            for path in self._source[: 3 * _MAX_KEY_DEFINITIONS]
+            for definition in self._chooser(path).main()[:1]
+        ]
+        rows = [
+            (code(d.name), text(summary(d.doc)), self._page_of(p), draft.cite(p, d.start, d.end))
+            for _, p, d in sorted(best, reverse=True)[:_MAX_KEY_DEFINITIONS]
+        ]
+        draft.section(
+            "Where to start reading",
+            table(("Definition", "What it is", "Page", "Source"), rows),
+            lead="The main definitions of the most central files.",
+        )
+        self._entry_points(draft, self._source, with_commands=True)
+
+    def _opening(self, draft: Draft, entry: Entry) -> None:
+        files = self._all_files(entry)
+        folder = self._folder(entry)
+        about = self._readme(draft, folder, 2) if folder else []
+        draft.add(*(about or [text(self._folder_doc(entry, _MAX_PURPOSE))]))
+        size = f" {'With its parts it' if entry.slug in self._children else 'It'} has {self._size(files)}."
+        draft.add(text(entry.purpose[:_MAX_PURPOSE]) + (size if files else ""))
+        if not files and entry.slug not in self._children:
+            others = [link(e) for e in self._children.get(entry.parent, []) if e is not entry]
+            draft.add("This page owns no files." + (f" See {listed(others, 8)}." if others else ""))
+
+    def _parts(self, draft: Draft, parts: Sequence[Entry]) -> None:
+        files = {part.slug: self._all_files(part) for part in parts}
+        rows = [
+            (link(part), self._gist(part, files[part.slug]), f"{len(files[part.slug]):,}")
+            for part in parts[: 2 * _MAX_ROWS]
+        ]
+        more = listed([link(part) for part in parts[len(rows) :]], _MAX_ROWS)
+        group = {p: slug for slug in files for p in files[slug] if self._roles[p] == "source"}
+        drawn = diagram(dependencies(group, self._map), {p.slug: p.title for p in parts})
+        draft.section(
+            "Parts",
+            table(("Page", "What it holds", "Files"), rows),
+            more and f"Also {more}.",
+            drawn and "The strongest dependencies between them. An arrow points at what is used.",
+            drawn,
+        )
+
+    def _neighbours(self, draft: Draft, entry: Entry) -> None:
+        """What the page's files use and are used by, on other pages and among themselves."""
+        own = set(entry.files)
+        lines = []
+        for verb, edges in (("Uses", self._map.imports), ("Used by", self._map.importers)):
+            others = (other for path in entry.files for other in edges.get(path, ()))
+            pages = Counter(self._owner[p] for p in others if p in self._owner and p not in own)
+            links = [f"{link(self._entries[slug])} ({n:,})" for slug, n in pages.most_common()]
+            lines += [f"- {verb} {listed(links, 8)}."] if links else []
+        top = self._map.ranked(path for path in own if self._roles.get(path) == "source")[:10]
+        inside = dependencies({path: path for path in top}, self._map)
+        labels = {path: self._short(path, top) for path in top}
+        drawn = diagram(inside, labels) or self._surroundings(entry)
+        draft.section(
+            "Dependencies",
+            lines and "\n".join(["With the number of imports between files:", "", *lines]) or "",
+            drawn and "An arrow points at what is used.",
+            drawn,
+        )
+
+    def _surroundings(self, entry: Entry) -> str:
+        """A diagram of the page among those that it uses."""
+        used = (target for path in entry.files for target in self._map.imports.get(path, ()))
+        slugs = (self._owner.get(path, entry.slug) for path in used)
+        edges = Counter((entry.slug, slug) for slug in slugs if slug != entry.slug)
+        return diagram(edges, {slug: self._entries[slug].title for edge in edges for slug in edge})
+
+    def _entry_points(self, draft: Draft, files: list[str], *, with_commands: bool = False) -> None:
+        lines = [
+            f"- The command {code(name)} runs {code(target[:200])}. {self._whole(draft, path)}"
+            for path in ("pyproject.toml", "package.json")
+            if with_commands and path in self._roles
+            for name, target in build.commands(self._snapshot, path).items()
+        ]
+        mains = [
+            (p, main) for p in files if p in self._map.facts and (main := self._map.facts[p].main)
+        ]
+        lines += [
+            f"- A program starts at {draft.cite(path, *main)}"
+            for path, main in mains[:_MAX_ENTRY_POINTS]
+        ]
+        short = [(p, m) for p, m in mains[:1] if 2 <= m[1] - m[0] < _MAX_EXCERPT_LINES]
+        draft.section(
+            "Entry points",
+            "\n".join(lines[:_MAX_ENTRY_POINTS]),
+            *(draft.excerpt(path, *main) for path, main in short),
+        )
+
+    def _code(self, draft: Draft, files: list[str]) -> None:
+        defining = (p for p in files if self._chooser(p).main() or self._chooser(p).values())
+        described = dict(zip(defining, _DETAIL, strict=False))
+        blocks: list[str] = []
+        for path, (most, most_members) in described.items():
+            if len(files) <= 2:
+                most, most_members = 2 * most, 2 * most_members
+            doc = text(summary(self._map.facts[path].doc, _MAX_PURPOSE))
+            blocks += [f"### {text(self._short(path, files))}", doc]
+            blocks += definitions.describe(draft, path, self._chooser(path), most, most_members)
+        draft.section("Main definitions", *blocks)
+        rest = [p for p in files if p not in described and self._snapshot.files[p].lines]
+        draft.section("Other files" if described else "Files", *self._file_table(draft, rest))
+
+    def _build(self, draft: Draft, files: list[str]) -> None:
+        sections: dict[str, list[str]] = {section: [] for section in build.SECTIONS}
+        for path in sorted(files, key=lambda path: path.count("/")):
+            sections[build.section_of(path)].append(path)
+        for section, paths in sections.items():
+            lines = []
+            for path in paths[:_MAX_ROWS]:
+                lines.append(f"- {self._whole(draft, path)}")
+                for label, values in build.describe(self._snapshot, path):
+                    lines.append(f"  - {label}: {listed([code(v[:80]) for v in values], 12)}")
+            draft.section(section, "\n".join(lines), _left_out(len(paths)))
+
+    def _folders(self, draft: Draft, files: list[str]) -> None:
+        """Tests, examples and the like: where they are, and the most central of them."""
+        if len(files) > _MAX_ROWS:
+            folders = Counter("/".join(path.split("/")[:-1][:2]) for path in files)
+            rows = [(code(f"{f or '.'}/"), f"{n:,}") for f, n in folders.most_common(_MAX_ROWS)]
+            draft.section("Folders", table(("Folder", "Files"), rows))
+        draft.section("Supporting files", *self._file_table(draft, files))
+
+    def _file_table(self, draft: Draft, files: list[str]) -> tuple[str, str]:
+        rows = [
+            (self._whole(draft, path), text(self._doc(path, 160)) or self._names([path], 4))
+            for path in files[:_MAX_ROWS]
+        ]
+        return table(("File", "What it holds"), rows), _left_out(len(files))
+
+    def _readme(self, draft: Draft, folder: str, limit: int) -> list[str]:
+        path = find_readme(self._snapshot, folder)
+        if not path:
+            return []
+        paragraphs = introduction(self._snapshot.text(path), limit)
+        return [f"{text(p.text)} {draft.cite(path, p.start, p.end)}" for p in paragraphs]
+
+    def _gist(self, entry: Entry, files: list[str]) -> str:
+        """One line on a page, in the repository's own words where it has any."""
+        folder = self._folder(entry)
+        readme = find_readme(self._snapshot, folder) if folder else None
+        opening = introduction(self._snapshot.text(readme), 1) if readme else []
+        source = [path for path in files if self._roles[path] == "source"]
+        words = summary(opening[0].text, 160) if opening else self._folder_doc(entry, 160)
+        names = self._names(self._map.ranked(source)[:4], 4)
+        return text(words) or names or text(summary(entry.purpose))
+
+    def _folder(self, entry: Entry) -> str:
+        """The folder that the page is about, unless it shares that with its parent or siblings."""
+        files = self._all_files(entry)
+        folder = posixpath.commonpath([posixpath.dirname(p) for p in files]) if files else ""
+        inside = set(files)
+        rivals = [
+            *self._children.get(entry.parent, []),
+            self._entries.get(entry.parent or "", entry),
+        ]
+        shared = any(
+            posixpath.dirname(path) == folder and path not in inside
+            for rival in rivals
+            for path in rival.files[:_MAX_ROWS]
+            if self._roles.get(path) == "source"
+        )
+        return "" if shared else folder
+
+    def _folder_doc(self, entry: Entry, limit: int) -> str:
+        """What the file that stands for the page's folder says of it."""
+        files = self._all_files(entry)
+        folder = posixpath.commonpath([posixpath.dirname(p) for p in files]) if files else ""
+        names = (*_FOLDER_FILES, f"{posixpath.basename(folder)}.go")
+        paths = [path for name in names if (path := posixpath.join(folder, name)) in entry.files]
+        return next(filter(None, (self._doc(path, limit) for path in paths)), "")
+
+    def _doc(self, path: str, limit: int) -> str:
+        return summary(self._map.facts[path].doc, limit) if path in self._map.facts else ""
+
+    def _names(self, files: list[str], limit: int) -> str:
+        """The main definitions of these files: each one's first, then each one's second."""
+        mains = [self._chooser(path).main() for path in files]
+        names = dict.fromkeys(m[n].name for n in range(limit) for m in mains if n < len(m))
+        return ", ".join(map(code, list(names)[:limit]))
+
+    def _all_files(self, entry: Entry) -> list[str]:
+        """The files of a page and of the pages under it."""
+        files = [path for path in entry.files if path in self._roles]
+        for child in self._children.get(entry.slug, []):
+            files += self._all_files(child)
+        return list(dict.fromkeys(files))
+
+    def _size(self, files: list[str]) -> str:
+        lines: Counter[str | None] = Counter()
+        for path in files:
+            lines[language_of(path)] += self._snapshot.files[path].lines
+        main = [name for name, n in lines.most_common(3) if name and n > lines.total() / 20]
+        size = f"{count(lines.total(), 'line')} in {count(len(files), 'file')}"
+        return f"{size} ({text(', '.join(main))})" if main else size
+
+    def _whole(self, draft: Draft, path: str) -> str:
+        return draft.cite(path, 1, self._snapshot.files[path].lines)
+
+    def _page_of(self, path: str) -> str:
+        return link(self._entries[self._owner[path]]) if path in self._owner else ""
+
+    @staticmethod
+    def _short(path: str, among: list[str]) -> str:
+        folder = posixpath.commonpath([posixpath.dirname(other) for other in among])
+        return path[len(folder) :].lstrip("/")
+
+
+def _left_out(files: int) -> str:
+    return f"And {count(files - _MAX_ROWS, 'more file')}." if files > _MAX_ROWS else ""

@@ -1,0 +1,114 @@
+"""Plain sentences out of READMEs and doc comments."""
+
+import html
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kubewiki.snapshot import split_lines
+
+_README_LINES = 200
+_MAX_PARAGRAPH = 700
+_LEAST_WORDS = 5
+_LEAST_LETTERS = 20
+
+# What each kind of inline markup leaves behind. Every repeat is bounded.
+_INLINE = [
+    (re.compile(pattern), kept)
+    for pattern, kept in (
+        (r"!\[[^\]]{0,200}\](\([^)]{0,500}\)|\[[^\]]{0,100}\])?", ""),
+        (r"(?<!\w)\[([^\[\]]{0,200})\](\([^)]{0,500}\)|\[[^\]]{0,100}\])", r"\1"),
+        (r"\[(`[^`]{1,100}`)\]", r"\1"),
+        (r"`([^`<]{1,200}?) ?<[^>]{1,300}>`_{1,2}", r"\1"),
+        (r":[a-z:]{2,20}:`[~!.]{0,2}([^`<]{1,200}?)( ?<[^>`]{1,200}>)?`", r"\1"),
+        (r"\{@\w{1,12} +#?([^}]{1,200})\}", r"\1"),
+        (r'<(?:see|paramref|typeparamref) \w{1,8}="(?:\w:)?([^"]{1,200})" ?/>', r"\1"),
+        (
+            r"</?(a|b|br|c|code|div|em|h\d|i|img|inheritdoc|p|para|picture|see|source|span|strong"
+            r"|sub|summary|sup|tt)\b[^<>]{0,500}>",
+            "",
+        ),
+        (r"(?<![\w*])(\*{1,2})(?=[^\s*])([^*]{1,200})\1(?![\w*])", r"\2"),
+        (r"`_{1,2}(?!\w)|`|[@\\]brief ", ""),
+    )
+]
+_DOC_END = re.compile(
+    r"\n[ \t]*(\n|[@:]\w|\.\. |>>>|```|<(p|pre|param|returns|remarks)\b|(Args|Returns|Raises):)"
+)
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?](?= |$)|。")
+_NOT_PROSE = re.compile(r"[#|:=]|\.\. |[-*+] |\d+\. |\[[^\]]*\]: |\[!\w+\]|<!--|\$ |image:")
+_UNDERLINE = re.compile(r"[-=~^*]{3,}")
+
+
+class Paragraph(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+def summary(doc: str, limit: int = 200) -> str:
+    """The whole sentences of a doc comment's first paragraph that fit in `limit` characters."""
+    paragraphs = (p for p in re.split(r"\n[ \t]*\n", doc) if not _is_heading(p.split("\n")))
+    first = _DOC_END.split("\n" + next(paragraphs, "").strip(), maxsplit=1)[0]
+    return _fit(_plain(first), limit).rstrip(":")
+
+
+def introduction(readme: str, limit: int) -> list[Paragraph]:
+    """The first paragraphs of prose: past the title and the badges, and up to the next heading."""
+    found: list[Paragraph] = []
+    for start, lines in _blocks(split_lines(readme)[:_README_LINES]):
+        if _is_heading(lines):
+            if found:
+                break
+            continue
+        raw = " ".join(line.lstrip("> ") for line in lines)[: 8 * _MAX_PARAGRAPH]
+        words = _plain(raw)
+        outside_links = _plain(
+            re.sub(r"\[[^\]]{0,200}\]|<a .{0,300}?</a>|\([^)]{0,500}\)", "", raw)
+        )
+        letters = sum(map(str.isalpha, outside_links))
+        enough = len(words.split()) >= _LEAST_WORDS or not words.isascii()
+        indented = lines[0].startswith(("    ", "\t")) and "<" not in raw
+        if enough and letters >= _LEAST_LETTERS and not indented and not _NOT_PROSE.match(raw):
+            if words.endswith(":") and found:
+                break  # it leads to a list or to code, which is not shown
+            found.append(Paragraph(_fit(words, _MAX_PARAGRAPH), start, start + len(lines) - 1))
+    return found[:limit]
+
+
+def _blocks(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
+    """Runs of lines outside code fences, each with its first line's number."""
+    block: list[str] = []
+    fenced = False
+    for number, line in enumerate([*lines, ""], 1):
+        fence = line.lstrip().startswith("```")
+        fenced ^= fence
+        if line.strip() and not fenced and not fence and not line.startswith("#"):
+            block.append(line)
+            if len(block) > 1 and _is_heading(block):
+                yield number + 1 - len(block), block
+                block = []
+            continue
+        if block:
+            yield number - len(block), block
+            block = []
+        if line.startswith("#") and not fenced:
+            yield number, [line]
+
+
+def _is_heading(lines: list[str]) -> bool:
+    return lines[0].startswith("#") or bool(_UNDERLINE.fullmatch(lines[-1].strip()))
+
+
+def _plain(marked: str) -> str:
+    marked = " ".join(marked.split())
+    for pattern, kept in _INLINE:
+        marked = pattern.sub(kept, marked)
+    return " ".join(html.unescape(marked).split())
+
+
+def _fit(words: str, limit: int) -> str:
+    if len(words) <= limit:
+        return words
+    ends = [found.end() for found in _SENTENCE_END.finditer(words) if found.end() <= limit]
+    return words[: ends[-1]] if ends else words[:limit].rsplit(" ", 1)[0] + "…"

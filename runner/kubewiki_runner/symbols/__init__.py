@@ -1,0 +1,1 @@
+"""Parses source files into facts, with tree-sitter."""

@@ -1,0 +1,9 @@
+(class name: (_) @name) @class
+(module name: (_) @name) @module
+(method name: (_) @name) @function
+(singleton_method name: (_) @name) @function
+(assignment left: (constant) @name) @constant
+
+(call method: (identifier) @_call arguments: (argument_list (string) @import .) (#any-of? @_call "require" "require_relative" "autoload"))
+(comment) @comment
+[(identifier) (constant)] @reference
