@@ -19,6 +19,7 @@ from kubewiki.errors import InputError, KubewikiError, PermanentError
 from kubewiki.models.conversation import Usage
 from kubewiki.models.presets import resolve_endpoint
 from kubewiki.models.probe import probe
+from kubewiki.models.wires import connection
 from kubewiki.specs.provider import ProviderSpec
 from tests.support.provider import Answer, Faults, Refusal, SimulatedProvider
 from tests.support.provider.asking import HELLO, Ledger, ask, continued
@@ -169,6 +170,13 @@ async def test_a_200_that_is_no_answer(vendor, text, content_type, reason, quick
         with pytest.raises(KubewikiError) as caught:
             await probe(endpoint)
     assert caught.value.reason == reason
+
+
+async def test_an_endless_response_is_broken_off(monkeypatch, quick_retries):
+    monkeypatch.setattr(connection, "MOST_RESPONSE_BYTES", 1000)
+    async with serving(": padding\n\n" * 200 + chunks({"content": "Hi."})) as (endpoint, _):
+        with pytest.raises(KubewikiError, match="longer than 1000 bytes"):
+            await probe(endpoint)
 
 
 async def test_calls_from_a_gateway_that_numbers_them_all_0():

@@ -164,7 +164,8 @@ def reason_for(failure: Failure) -> str:
         elif "invalid_request_error" in text:
             status = 400
     for reason, pattern in _BY_BODY.items():
-        if re.search(pattern, text):
+        # A 5xx may quote the model's words. Gateways do report an overflow with one.
+        if (failure.status < 500 or reason == "ContextOverflow") and re.search(pattern, text):
             return reason
     if status == 402 and "retry-after" in failure.headers:  # OpenRouter's budget in flight
         return "RateLimited"

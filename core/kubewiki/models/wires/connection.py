@@ -20,6 +20,7 @@ CONNECT_SECONDS = 5.0
 # Between two bytes. Models reason, and small servers read a prompt, for minutes in silence.
 IDLE_SECONDS = 300.0
 MOST_RESPONSE_BYTES = 64 * 2**20
+_MOST_ERROR_BYTES = 2**16
 
 _HEADERS = {
     "accept": "application/json",
@@ -30,16 +31,20 @@ _HEADERS = {
 
 
 class _Recorded(httpx2.AsyncByteStream):
-    """A response body that keeps what passes through it, up to a limit."""
+    """A response body that is limited in size, and keeps about its first `kept` bytes."""
 
-    def __init__(self, stream: Any) -> None:
+    def __init__(self, stream: Any, kept: int) -> None:
         self._stream = stream
+        self._kept = kept
         self.content = bytearray()
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
+        size = 0
         async for chunk in self._stream:
-            self.content += chunk
-            if len(self.content) > MOST_RESPONSE_BYTES:
+            if size < self._kept:
+                self.content += chunk
+            size += len(chunk)
+            if size > MOST_RESPONSE_BYTES:
                 raise httpx2.ReadError(f"the answer is longer than {MOST_RESPONSE_BYTES} bytes")
             yield chunk
 
@@ -136,7 +141,8 @@ class Connection:
         request.headers = httpx2.Headers(headers)
 
     async def _record(self, response: httpx2.Response) -> None:
-        response.stream = response.extensions["recorded"] = _Recorded(response.stream)
+        kept = MOST_RESPONSE_BYTES if self._dump else _MOST_ERROR_BYTES
+        response.stream = response.extensions["recorded"] = _Recorded(response.stream, kept)
 
 
 def _text_of(response: httpx2.Response) -> str:

@@ -98,9 +98,12 @@ class _Reader(base.Reader):
             self.finished = True
             if len(output := response.get("output") or []) > len(self._items):
                 self._items = output
-            # llama.cpp says `completed` at the cap.
-            at_cap = self.usage.output >= self.endpoint.max_output_tokens
-            self.cut_short = at_cap or response.get("status") == "incomplete"
+            # llama.cpp says `completed` even at the cap, or with its context full.
+            self.cut_short = (
+                kind == "response.incomplete"
+                or self.usage.output >= self.endpoint.max_output_tokens
+                or self.usage.total == self.endpoint.context_window
+            )
 
     def _reply(self) -> tuple[str, Sequence[ToolCall], Any]:
         items = self._items
