@@ -103,9 +103,19 @@ _FAILURES = (
         "{host} is failing or limiting requests ({detail}).",
         "Try again later.",
     ),
+    # Over TLS 1.3, a refused client certificate often looks just like a lost connection.
+    _Failure(
+        r"(recv|send) failure|failed sending|empty reply|getpeername|gnutls|ssl_",
+        KubewikiError,
+        "ConnectionLost",
+        "{host} closed the connection ({detail}).",
+        "Check the network; if it needs a client certificate, set the Secret's `tls.crt` and "
+        "`tls.key`.",
+        "Check the network; if it needs a client certificate, set git's http.sslCert.",
+    ),
     _Failure(
         r"could not resolve|connect to|connection (refused|reset|closed)|timed out|too slow"
-        r"|unreachable|empty reply",
+        r"|unreachable",
         KubewikiError,
         "HostUnreachable",
         "{host} cannot be reached ({detail}).",

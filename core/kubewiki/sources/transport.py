@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kubewiki.errors import InputError
-from kubewiki.sources.credentials import Credentials, read_credentials
+from kubewiki.sources.credentials import Credentials, invalid_secret, read_credentials
 from kubewiki.sources.origin import GitOrigin
 from kubewiki.sources.policy import check_host
 from kubewiki.sources.urls import DEFAULT_PORTS, Url, git_url
@@ -137,8 +137,13 @@ def _tls(credentials: Credentials, bundle: str | None, scratch: Path) -> dict[st
         others = usual.read_text("utf-8", "replace") if usual.is_file() else ""
         variables["GIT_SSL_CAINFO"] = _write(scratch / "ca", f"{credentials.authority}\n{others}")
     if credentials.certificate:
-        variables["GIT_SSL_CERT"] = _write(scratch / "tls.crt", credentials.certificate)
-        variables["GIT_SSL_KEY"] = _write(scratch / "tls.key", credentials.certificate_key)
+        certificate = _write(scratch / "tls.crt", credentials.certificate)
+        key = _write(scratch / "tls.key", credentials.certificate_key)
+        try:
+            ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_cert_chain(certificate, key, password="")
+        except ssl.SSLError:
+            raise invalid_secret("`tls.crt` and `tls.key` are not a matching pair in PEM") from None
+        variables |= {"GIT_SSL_CERT": certificate, "GIT_SSL_KEY": key}
     return variables
 
 

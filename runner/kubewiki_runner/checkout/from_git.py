@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from subprocess import PIPE, Popen
 from typing import IO, TYPE_CHECKING, Any
 
 from kubewiki.errors import InputError
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 
 _LIST_SECONDS = 60
 _TAKEN = "refs/taken"
-_SUBMODULE = 0o160000
 
 
 @contextmanager
@@ -36,16 +36,17 @@ def git_tree(origin: GitOrigin, branch: str, scratch: Path) -> Iterator[Tree]:
 
     git = Git(scratch)
     git.update_environment(**transport.environment)
-    try:
-        algorithm = "sha256" if len(heads.revisions[branch]) == 64 else "sha1"
-        _run(git, transport, "init", "--bare", "--template=", f"--object-format={algorithm}")
-        options = ("--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules")
-        refspec = f"+refs/heads/{branch}:{_TAKEN}"
-        _run(git, transport, "fetch", *options, "--", str(transport.url), refspec)
-        commit = _run(git, transport, "rev-parse", "--verify", _TAKEN)
-        yield Tree(commit, commit, _entries(git, _folder(git, commit, path, branch)))
-    finally:
-        git.clear_cache()
+    algorithm = "sha256" if len(heads.revisions[branch]) == 64 else "sha1"
+    _run(git, transport, "init", "--bare", "--template=", f"--object-format={algorithm}")
+    options = ("--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules")
+    refspec = f"+refs/heads/{branch}:{_TAKEN}"
+    _run(git, transport, "fetch", *options, "--", str(transport.url), refspec)
+    commit = _run(git, transport, "rev-parse", "--verify", _TAKEN)
+    folder = _folder(git, commit, path, branch)
+    # GitPython's own reader of this pipe refuses SHA-256 names.
+    reader = git.cat_file("--batch", as_process=True, istream=PIPE)
+    with reader.proc:
+        yield Tree(commit, commit, _entries(git, folder, reader.proc))
 
 
 async def _reach(origin: GitOrigin, scratch: Path) -> tuple[Transport, Heads]:
@@ -72,17 +73,20 @@ def _folder(git: "Git", commit: str, path: str, branch: str) -> str:
     return name
 
 
-def _entries(git: "Git", folder: str) -> dict[str, Entry]:
+def _entries(git: "Git", folder: str, reader: Popen[bytes]) -> dict[str, Entry]:
     # Streamed, because a few nested trees can name billions of paths.
     process = git.ls_tree("-r", "-z", "--long", folder, as_process=True)
     entries = {}
-    for count, record in enumerate(_records(process.stdout), 1):
-        check_count(count)
-        details, _, path = record.decode(errors="surrogateescape").partition("\t")
-        octal, _, blob, size = details.split()
-        mode = stat.S_IFDIR if int(octal, 8) == _SUBMODULE else int(octal, 8)
-        entries[path] = Entry(mode, int(size) if size.isdigit() else 0, partial(_read, git, blob))
-    process.wait()
+    with process.proc:
+        for count, record in enumerate(_records(process.stdout), 1):
+            check_count(count)
+            details, _, path = record.decode(errors="surrogateescape").partition("\t")
+            octal, kind, blob, size = details.split()
+            if kind == "blob":
+                entries[path] = Entry(int(octal, 8), int(size), partial(_read, reader, blob))
+            else:
+                entries[path] = Entry(stat.S_IFDIR, 0, bytes)
+        process.wait()
     return entries
 
 
@@ -93,5 +97,9 @@ def _records(stream: IO[bytes]) -> Iterator[bytes]:
         yield from records
 
 
-def _read(git: "Git", blob: str) -> bytes:
-    return git.get_object_data(blob)[3]
+def _read(reader: Popen[bytes], blob: str) -> bytes:
+    assert reader.stdin and reader.stdout
+    reader.stdin.write(f"{blob}\n".encode())
+    reader.stdin.flush()
+    size = int(reader.stdout.readline().split()[2])
+    return reader.stdout.read(size + 1)[:size]

@@ -54,7 +54,7 @@ def read_guidance(entries: Mapping[str, Entry], spec: Guidance) -> tuple[Guidanc
     if name and entries[name].obstacle == "symlink":
         notices.append(f"{name} is a symlink and was not read. Make it a file.")
     elif name:
-        own = parse_guidance(name, _text(name, entries[name]))
+        own = _parse(name, _text(name, entries[name]))
     if ".kubewiki.yml" in entries and name != OWN_FILE:
         notices.append(f".kubewiki.yml was not read. Rename it to {OWN_FILE}.")
     pages, mended = _mend_parents(spec.pages or own.pages, "The spec" if spec.pages else str(name))
@@ -68,8 +68,12 @@ def read_guidance(entries: Mapping[str, Entry], spec: Guidance) -> tuple[Guidanc
     return merged, notices + mended
 
 
-def parse_guidance(name: str, text: str) -> Guidance:
-    data = _load_yaml(text) if name == OWN_FILE else _load_devin(text)
+def _parse(name: str, text: str) -> Guidance:
+    data = _load_yaml(text) if name == OWN_FILE else _load_json(text)
+    if not isinstance(data, dict):
+        raise _invalid(name, "it must be a mapping with fields such as `pages`")
+    if name == DEVIN_FILE:
+        data = _from_devin(parse(_DevinFile, data, name))
     guidance = parse(Guidance, _masked(data), name)
     compile_patterns(guidance.include, f"`include` of {name}")
     compile_patterns(guidance.exclude, f"`exclude` of {name}")
@@ -119,13 +123,15 @@ class _TextLoader(yaml.SafeLoader):
     }
 
 
-def _load_devin(text: str) -> Any:
+def _load_json(text: str) -> Any:
     try:
-        data = json.loads(text.rstrip() or "{}")
+        return json.loads(text.rstrip() or "{}")
     except (ValueError, RecursionError) as error:
         line = f"line {error.lineno}" if isinstance(error, json.JSONDecodeError) else "it"
         raise _invalid(DEVIN_FILE, f"{line} is not valid JSON") from None
-    devin = parse(_DevinFile, data, DEVIN_FILE)
+
+
+def _from_devin(devin: _DevinFile) -> dict[str, Any]:
     pages = [
         {
             "title": page.title,
@@ -163,7 +169,7 @@ def _mend_parents(pages: list[PageSpec], where: str) -> tuple[list[PageSpec], li
         if page.parent and not parents[page.title]:
             fault = "comes under that page" if above else "is not a page"
             notices.append(
-                f"{where}: {page.title!r} is at the top level, as its parent {page.parent!r} {fault}."
+                f"{where}: {page.title!r} is a top page, as its parent {page.parent!r} {fault}."
             )
     return [page.model_copy(update={"parent": parents[page.title]}) for page in pages], notices
 
