@@ -35,6 +35,8 @@ class Block:
     """The offset after any list and quote marks."""
     end: int
     """The offset of the end of the last line."""
+    source: str
+    """The text from `start` to `end`."""
     prefix: str
     """What precedes `start` on its line."""
     text: str
@@ -55,6 +57,15 @@ class Block:
 
     def of(self, kind: str) -> list[Span]:
         return [span for span in self.spans if span.kind == kind]
+
+    def without(self, kind: str) -> str:
+        """The source, less its spans of one kind."""
+        return self.edited(Edit(span.start, span.end, "") for span in self.of(kind))
+
+    def edited(self, edits: Iterable[Edit]) -> str:
+        """The source after edits whose offsets are the page's."""
+        at = self.start
+        return apply(self.source, (Edit(e.start - at, e.end - at, e.text) for e in edits))
 
 
 def parse(text: str, *, markers: bool = True) -> list[Block]:
@@ -107,6 +118,7 @@ def _lines(token: Token) -> range:
 
 class _Source:
     def __init__(self, text: str, references: dict[str, Any], markers: bool) -> None:
+        self._text = text
         self._lines = text.split("\n")
         self._offsets = [0, *accumulate(len(line) + 1 for line in self._lines)]
         self._references = references
@@ -122,7 +134,8 @@ class _Source:
             case "tr_open":
                 return self._row(lines.start, header=tokens[index - 1].type == "thead_open")
             case "fence":
-                kind: Kind = "diagram" if token.info.strip().lower() == "mermaid" else "example"
+                is_diagram = token.info.lower().split()[:1] == ["mermaid"]
+                kind: Kind = "diagram" if is_diagram else "example"
                 block = self._block(kind, lines, line.index(token.markup), token.content)
                 inside = len(token.content.removesuffix("\n").split("\n")) if token.content else 0
                 block.info, block.closed = token.info.strip(), len(lines) == inside + 2
@@ -140,7 +153,8 @@ class _Source:
 
     def _block(self, kind: Kind, lines: range, column: int, text: str) -> Block:
         start, end = self._offsets[lines.start] + column, self._offsets[lines.stop] - 1
-        return Block(kind, lines, start, end, self._lines[lines.start][:column], text)
+        prefix = self._lines[lines.start][:column]
+        return Block(kind, lines, start, end, self._text[start:end], prefix, text)
 
     def _prose(self, token: Token, content: str) -> Block:
         lines = _lines(token)

@@ -15,7 +15,7 @@ from kubewiki.pages.format import removal
 from kubewiki.pages.mends import Mender, canonical
 from kubewiki.pages.names import Names
 from kubewiki.pages.prune import prune
-from kubewiki.pages.shape import MAX_PAGE, check_shape, without
+from kubewiki.pages.shape import MAX_PAGE, check_shape
 from kubewiki.pages.shown import Shown
 from kubewiki.pages.support import Support, links_to_a_page
 from kubewiki.pages.unwrap import title_line, trim, unwrap
@@ -96,7 +96,7 @@ class Checker:
     def _inspect(
         self, text: str, blocks: Sequence[Block], resolver: Resolver, cut_short: bool = False
     ) -> Iterator[Finding]:
-        yield from check_shape(text, blocks, cut_short=cut_short)
+        yield from check_shape(blocks, cut_short=cut_short)
         blocks = [block for block in blocks if block.end <= MAX_PAGE]
         evidence: dict[Block, list[Citation] | None] = {}
         for block in blocks:
@@ -122,7 +122,7 @@ class Checker:
             pruned = trim(prune(text, blocks, faulty))
             if pruned == text:
                 may_only_link = not left_out or self._pages.has_children(mender.title)
-                return text if not faulty and _is_enough(text, blocks, may_only_link) else None
+                return text if not faulty and _is_enough(blocks, may_only_link) else None
             text, settled = _mend(pruned, mender, Counter())
             if not settled:
                 return None
@@ -164,9 +164,9 @@ def _citation_edits(text: str, resolver: Resolver) -> Iterator[Edit]:
                 yield removal(text, span)
 
 
-def _is_enough(text: str, blocks: Sequence[Block], may_only_link: bool) -> bool:
+def _is_enough(blocks: Sequence[Block], may_only_link: bool) -> bool:
     """A page needs some words, and a citation. A parent page may have links instead."""
     prose = [block for block in blocks if block.kind in ("paragraph", "row")]
-    has_words = any(c.isalnum() for block in prose for c in without(text, block, "marker"))
+    has_words = any(c.isalnum() for block in prose for c in block.without("marker"))
     cites = any(block.of("marker") for block in blocks)
     return has_words and (cites or (may_only_link and any(map(links_to_a_page, blocks))))

@@ -19,7 +19,9 @@ _RANGE = r"[Ll]?([0-9]{1,9})(?: ?(?:[-‐‑‒–—−~]|\.\.) ?[Ll]?([0-9]{1,
 _LINES = re.compile(rf"(?:^|[:：#] ?|,? lines? ){_RANGE}$")
 _NAME = re.compile(r"(?:#|::?) ?((?:[^\W\d]|[$~])[\w$.:#!?~]{0,200}+)(?:\(\))?$")
 _BETWEEN = re.compile(r"(?<=\d)(?:\] ?[,;]? ?\[|[,;，] ?)")
-_LOOKS_LIKE_SOURCE = re.compile(r"[^\W\d][:：#] ?\w|\.[A-Za-z]\w{0,9}$|\w/\w|\d[:#]L?\d+-")
+_LOOKS_LIKE_SOURCE = re.compile(
+    r"(?:^#|[^\W\d][:：#]{1,2}) ?\w|\.[A-Za-z]\w{0,9}$|\w/\w|\d[:#]L?\d+-"
+)
 
 
 class BadCitation(Exception):

@@ -90,5 +90,5 @@ def dead_links(body: str, blocks: Sequence[Block], pages: Pages) -> Iterator[Fau
                 yield Fault(
                     "link",
                     f"The link to ({link.value}) in {opening(block)} leads to no "
-                    f"{'page' if slug else 'heading'}. Link to one that exists, or remove the link.",
+                    f"{'page' if slug else 'heading'}. Link to one that exists, or unlink it.",
                 )

@@ -16,12 +16,12 @@ _FRONT_MATTER = re.compile(r"\A\s*+---\n(.*?\n)---\n", re.DOTALL)
 _INTERACTIVE = re.compile(r'\s*+(?:click\s++[\w"]|(?:callback|links?)\s++\w++\s*+[":])')
 _CITATION = re.compile(r" ?\[\[[^\[\]\n]+\.\w+:\d+(?:-\d+)?\]\]")
 
-_SHAPES = {
-    **{"(((": ")))", "([": "])", "[[": "]]", "[(": ")]", "((": "))", "{{": "}}"},
-    **{"[": "]", "(": ")", "{": "}"},
-}
+# The marks that open a node's label, longest first. Each is closed by its mirror image.
+_SHAPES = ("(((", "([", "[[", "[(", "((", "{{", "[", "(", "{")
+_MIRROR = str.maketrans("([{", ")]}")
 _LABEL_START = re.compile(r'"[^"]*+"|\||(?<=\w)[\[({]')
-_AFTER_NODE = re.compile(r"\s*+(?:$|[;&]|:::|%%|<?[-=~][-=.~>])")
+_AFTER_NODE = re.compile(r"\s*+(?:$|[;&:]|%%|//|<?[-=~][-=.~>])")
+_LABEL_AFTER_COLON = re.compile(r"(.*-->)( ?\w++(?:\[[^\]]*+\])?) ?:(?!:)(.+)")
 _SETTING = re.compile(r"\s*+(?:%%|(?:style|classDef|linkStyle|direction|class) ++[\w,]++(?: |$))")
 _KEYWORD = r"(?:end|graph|subgraph|class|style|default|call|click|flowchart)"
 _SEQUENCE_KEYWORD = r"(?i:loop|alt|opt|par|end|note|rect|break|critical|box|actor|link|create)"
@@ -108,21 +108,20 @@ def _without_slips(source: str) -> str:
 def _flowchart_line(line: str) -> str:
     if re.fullmatch(r"\s*+end;?\s*+", line):
         return line
-    if match := re.fullmatch(r"(\s*+subgraph )([^\[\"]*+)", line):
-        return line if re.fullmatch(r"[\w ]*", match[2]) else match[1] + _quoted(match[2])
-    indent = re.match(r"\s*+(?:subgraph )?", line)
-    start = indent.end() if indent else 0
+    if match := re.fullmatch(r"(\s*+subgraph )(?:([\w-]++ ?)\[(.*)\]|(.*))\s*", line):
+        if match[2]:
+            return f"{match[1]}{match[2]}[{_quoted(match[3])}]"
+        return line if re.fullmatch(r"[\w ]*", match[4]) else match[1] + _quoted(match[4])
+    if (match := _LABEL_AFTER_COLON.fullmatch(line)) and line.count("-->") == 1:
+        line = f"{match[1]}|{_quoted(match[3])}|{match[2]}"
     # Odd parts are quoted labels, and even ones syntax.
-    parts = re.split(r'("[^"]*+")', _quote_labels(line[start:]))
+    parts = re.split(r'("[^"]*+")', _quote_labels(line))
     for index in range(0, len(parts), 2):
         syntax = re.sub(r"(?<![-.=])->|→", "-->", parts[index])
-        parts[index] = re.sub(rf"(?<![\w:]){_KEYWORD}(?=[\[({{])", r"\g<0>_", syntax)
-        parts[index] = re.sub(rf"(?<![\w:])({_KEYWORD})\b(?![\[({{])", r'\1_["\1"]', parts[index])
+        syntax = re.sub(rf"(?<![\w:]){_KEYWORD}(?=[\[({{])", r"\g<0>_", syntax)
+        parts[index] = re.sub(rf"(?<![\w:])({_KEYWORD})\b", r'\1_["\1"]', syntax)
     parts[-1] = re.sub(r" (?:%%|//).*", "", parts[-1])
-    text = "".join(parts)
-    if (label := re.search(r'(?<!:):(?!:)([^"]+)$', text)) and text.count("-->") == 1:
-        text = text[: label.start()].rstrip().replace("-->", f"-->|{_quoted(label[1])}|")
-    return line[:start] + text
+    return "".join(parts)
 
 
 def _quote_labels(line: str) -> str:
@@ -144,9 +143,9 @@ def _label(line: str, start: int) -> tuple[str, str, str] | None:
     if line[start] == "|":
         label, closer, _ = line[start + 1 :].partition("|")
         return ("|", label, "|") if closer else None
-    for opener, closer in _SHAPES.items():
+    for opener in _SHAPES:
         if line.startswith(opener, start):
-            end = start
+            end, closer = start, opener[::-1].translate(_MIRROR)
             while (end := line.find(closer, end + 1)) >= 0:
                 if _AFTER_NODE.match(line, end + len(closer)):
                     return opener, line[start + len(opener) : end], closer

@@ -99,9 +99,7 @@ def _headings(body: str, blocks: Sequence[Block]) -> Iterator[tuple[Block, str, 
     for block in blocks:
         if block.kind != "heading":
             continue
-        edits = [removal(body, span) for span, _ in cited(block)]
-        moved = [Edit(e.start - block.start, e.end - block.start, "") for e in edits]
-        source = apply(body[block.start : block.end], moved)
+        source = block.edited(removal(body, span) for span, _ in cited(block))
         heading = " ".join(filter(None, map(_words, _READER.parse(source))))
         anchor = base = anchor_of(heading)
         while anchor in used:

@@ -141,8 +141,9 @@ def _defused(text: str, span: Span, block: Block) -> Edit:
 def _diagram(text: str, block: Block) -> Mend:
     if not block.prefix and (heading := _HEADING_IN_FENCE.search(text, block.start, block.end)):
         # The fence was left open, and took in the next section.
-        fence = text[block.start : block.end].partition("\n")[0].rstrip()[: -len(block.info)]
-        return "diagram", [Edit(heading.start(), heading.start(), f"\n{fence.strip()}")]
+        opening = text[block.start : heading.start()]
+        fence = opening.removesuffix(opening.lstrip("`~"))
+        return "diagram", [Edit(heading.start(), heading.start(), f"\n{fence}")]
     if not block.closed:
         return "diagram", []
     source = mend_diagram(block.text)

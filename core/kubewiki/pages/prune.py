@@ -15,7 +15,7 @@ def prune(text: str, blocks: Sequence[Block], faulty: Collection[Block]) -> str:
             _remove(lines, block)
         elif block in faulty:
             # The rows of this header are sound, and need one above them.
-            rule = text[block.start : block.end].partition("\n")[2]
+            rule = block.source.partition("\n")[2]
             columns = rule.strip(" \t>|").count("|") + 1
             lines[block.lines.start] = block.prefix + "| " * columns + "|"
     return "\n".join(line for line in lines if line is not None)
@@ -48,12 +48,15 @@ def _remove(lines: list[str | None], block: Block) -> None:
         # The rest of the item, such as a sublist, takes its place.
         if (line := lines[number]) and not line[outer : len(block.prefix)].strip():
             lines[number] = line[:outer] + line[len(block.prefix) :]
-    if block.kind == "row" or (block.item and not block.opens_list and block.item.stop == stop):
+    if block.kind == "row":
         return
-    # Exactly one blank line keeps the neighbours apart.
-    if stop < len(lines) and _is_blank(lines[stop]):
-        lines[stop] = None
-    if first and not _is_blank(lines[first - 1]):
+    after = next((n for n in range(stop, len(lines)) if lines[n] is not None), None)
+    is_blank_above = first == 0 or _is_blank(lines[first - 1])
+    if after is None or _is_blank(lines[after]):
+        if after is not None and is_blank_above:
+            lines[after] = None
+    elif not is_blank_above and (block.opens_list or not block.item):
+        # Its neighbours would run together.
         lines[first] = block.prefix[:outer].rstrip()
 
 

@@ -12,6 +12,7 @@ from kubewiki.edition import Citation
 from kubewiki.pages.blocks import Block, Edit, apply, fenced, normalize, parse
 from kubewiki.pages.crosslinks import is_external, retarget, unlink
 from kubewiki.pages.format import cited, removal
+from kubewiki.pages.spans import Span
 from kubewiki.snapshot import Snapshot
 
 EXAMPLE_LABEL = "*Example, not quoted from the source:*"
@@ -37,9 +38,7 @@ def to_markdown(
         edits += sources.edits(block)
         edits += _links(block, page_url)
         if block.kind == "example":
-            gap = _gap(block) if _follows_text(body, block) else ""
-            label = f"{gap}{EXAMPLE_LABEL}\n{_gap(block, fresh=True)}"
-            edits.append(Edit(block.start, block.start, label))
+            edits.append(_example_label(body, block))
     # Edits can bring characters together, so it is the result that is made safe.
     text = apply(body, edits)
     live = [span for block in parse(text, markers=False) for span in block.of("live")]
@@ -55,7 +54,8 @@ class _Sources:
 
     def edits(self, block: Block) -> Iterator[Edit]:
         body, below = self._body, []
-        apart = f"\n{_gap(block, fresh=True)}"
+        blank = f"\n{block.indent.rstrip()}"
+        apart = f"{blank}\n{block.indent}"
         for span, citation in cited(block):
             link = self._link(citation)
             is_excerpt = body[span.start] == "!" and block.kind in ("paragraph", "heading")
@@ -67,19 +67,14 @@ class _Sources:
                 below.append(excerpt or link)
             elif excerpt and (rest := _END_OF_LINE.match(body, span.end)):
                 before = apart if span.start > block.start else ""
-                after = f"\n{block.indent.rstrip()}" if rest.end() < block.end else ""
-                start = span.start
-                while start > block.start and body[start - 1] in " \t>\n":
-                    start -= 1
-                # A ">" that was passed over may be the end of the text, not a quote mark.
-                start += len(body[start : span.start].partition("\n")[0].rstrip())
-                yield Edit(start, rest.end(), before + excerpt + after)
+                after = blank if rest.end() < block.end else ""
+                yield Edit(_end_of_text(body, block, span), rest.end(), before + excerpt + after)
             else:
                 joined = body.endswith("]]", 0, span.start)
                 yield Edit(span.start, span.end, " " * joined + link)
                 below += [excerpt] if excerpt else []
         if below:
-            after = f"\n{block.indent.rstrip()}" if block.kind == "heading" else ""
+            after = blank if block.kind == "heading" else ""
             yield Edit(block.end, block.end, "".join(apart + part for part in below) + after)
 
     def _link(self, citation: Citation) -> str:
@@ -102,6 +97,13 @@ class _Sources:
         return fenced("\n".join(shown) + "\n", _language(path.rpartition("/")[2]), indent)
 
 
+def _end_of_text(body: str, block: Block, span: Span) -> int:
+    """Where the text before a marker ends: on the line above, if the marker stands alone."""
+    start = max(block.start, body.rfind("\n", block.start, span.start))
+    before = body[start : span.start]
+    return start + len(before.rstrip()) if before.strip(" \t>\n") else start
+
+
 def _links(block: Block, page_url: Callable[[str], str]) -> Iterator[Edit]:
     for span in block.of("link"):
         slug, hash_mark, anchor = span.value.partition("#")
@@ -113,15 +115,13 @@ def _links(block: Block, page_url: Callable[[str], str]) -> Iterator[Edit]:
             yield from retarget(span, _target((slug and page_url(slug)) + hash_mark + anchor))
 
 
-def _gap(block: Block, *, fresh: bool = False) -> str:
-    """A blank line and the next one's indent. Unless `fresh`, the blank line has its own."""
-    return f"{block.indent.rstrip() * fresh}\n{block.indent}"
-
-
-def _follows_text(body: str, block: Block) -> bool:
+def _example_label(body: str, block: Block) -> Edit:
     line_start = block.start - len(block.prefix)
     above = body[body.rfind("\n", 0, max(0, line_start - 1)) + 1 : line_start]
-    return not block.item and bool(above.strip(" >\t\n"))
+    blank = f"{block.indent.rstrip()}\n"
+    gap = blank if above.strip(" >\t\n") and not block.item else ""
+    label = f"{gap}{block.prefix}{EXAMPLE_LABEL}\n{blank}{block.indent}"
+    return Edit(line_start, block.start, label)
 
 
 def _target(url: str) -> str:

@@ -4,7 +4,7 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 
-from kubewiki.pages.blocks import Block, Edit, apply
+from kubewiki.pages.blocks import Block
 from kubewiki.pages.faults import Fault, Finding, opening
 
 MAX_PAGE = 100_000
@@ -29,14 +29,14 @@ _OPEN_MARKER = re.compile(r"\[\[[^\s\[\]]*+$")
 _FINISHED = (".", "!", "?", "。", "！", "？", "]]", "|")
 
 
-def check_shape(text: str, blocks: Sequence[Block], *, cut_short: bool) -> Iterator[Finding]:
+def check_shape(blocks: Sequence[Block], *, cut_short: bool) -> Iterator[Finding]:
     if past := [block for block in blocks if block.end > MAX_PAGE]:
         message = f"The page is over {MAX_PAGE:,} characters. Write it again, much shorter."
         yield Finding(Fault("shape", message), past)
     yield from _ending(blocks, cut_short)
-    yield from _repeats(text, blocks)
+    yield from _repeats(blocks)
     for block in blocks:
-        prose = "" if block.kind in ("example", "diagram") else without(text, block, "code")
+        prose = "" if block.kind in ("example", "diagram") else block.without("code")
         if match := _TOOL_MARKUP.search(prose) or _CALL_AS_JSON.search(prose or block.text):
             message = (
                 f"{opening(block)} holds tool-call markup, {match[0]}. Remove it: "
@@ -48,24 +48,19 @@ def check_shape(text: str, blocks: Sequence[Block], *, cut_short: bool) -> Itera
             yield Finding(Fault("shape", message), [block])
 
 
-def without(text: str, block: Block, kind: str) -> str:
-    """The source of a block, less its spans of one kind."""
-    edits = [Edit(span.start - block.start, span.end - block.start, "") for span in block.of(kind)]
-    return apply(text[block.start : block.end], edits)
-
-
 def _ending(blocks: Sequence[Block], cut_short: bool) -> Iterator[Finding]:
     if not blocks:
         return
     last = blocks[-1]
     is_prose = last.kind not in ("example", "diagram")
-    if cut_short or (is_prose and _OPEN_MARKER.search(last.text)):
-        finished = last.text.endswith(_FINISHED) if is_prose else last.closed
+    in_marker = is_prose and _OPEN_MARKER.search(last.text)
+    if cut_short or in_marker:
+        finished = not in_marker and (last.text.endswith(_FINISHED) if is_prose else last.closed)
         message = f'The page is cut short after "{last.text.strip()[-80:]}". Write the rest.'
         yield Finding(Fault("shape", message), [] if finished else [last])
 
 
-def _repeats(text: str, blocks: Sequence[Block]) -> Iterator[Finding]:
+def _repeats(blocks: Sequence[Block]) -> Iterator[Finding]:
     seen: set[str] = set()
     again: list[Block] = []
     run, previous = 0, None
@@ -74,7 +69,7 @@ def _repeats(text: str, blocks: Sequence[Block]) -> Iterator[Finding]:
             continue
         words = " ".join(block.text.lower().split())
         run = run + 1 if words == previous else 0
-        said = without(text, block, "marker")
+        said = block.without("marker")
         # The same setting may be a row of two tables.
         is_copy = run > 0 if block.kind == "row" else words in seen
         if (

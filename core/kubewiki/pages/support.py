@@ -1,5 +1,6 @@
 """Check that each section cites lines that have to do with what it says."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -125,16 +126,10 @@ def _claims(own: Sequence[Block], whole: Sequence[Block]) -> list[Block]:
 def _is_signpost(block: Block) -> bool:
     links = page_links(block)
     beside = len(block.text) - sum(link.end - link.start for link in links)
-    external_only = block.of("link") and not any(map(str.isalnum, _beside_links(block)))
-    return bool(external_only or (links and beside <= MAX_CAPTION and not block.of("marker")))
-
-
-def _beside_links(block: Block) -> str:
-    text, position = [], 0
-    for link in block.of("link"):
-        text.append(block.text[position : link.start - block.start])
-        position = link.end - block.start
-    return "".join(text) + block.text[position:]
+    if links and beside <= MAX_CAPTION and not block.of("marker"):
+        return True
+    beside_any = re.sub(r"https?://\S+", "", block.without("link"))
+    return beside_any != block.source and not any(map(str.isalnum, beside_any))
 
 
 def _is_intro(claims: Sequence[Block], page: Sequence[Block]) -> bool:
