@@ -26,7 +26,7 @@ class Finding(NamedTuple):
 
 def opening(block: Block) -> str:
     """The first words of a block, exactly as they stand in the page."""
-    lines = block.text.strip().split("\n")
+    lines = block.text[: 10 * _QUOTED].strip().split("\n")
     # A diagram's first line only gives its type.
     line = lines[block.kind == "diagram" and len(lines) > 1].strip()
     return f'"{line[:_QUOTED]}"'
