@@ -1,6 +1,9 @@
 import asyncio
 import os
 import shutil
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -15,13 +18,25 @@ def heads(origin):
     return asyncio.run(list_heads(origin))
 
 
+@contextmanager
+def unprivileged():
+    """Root may read everything, so it becomes `nobody` for a moment."""
+    before = os.getresuid()
+    if before[1] == 0:
+        os.setresuid(65534, 65534, 0)
+    try:
+        yield
+    finally:
+        os.setresuid(*before)
+
+
 def test_a_work_tree_as_it_is(repo):
     origin = FolderOrigin(root=repo.path, personal=True)
     commit = repo.commit({".gitignore": "*.log\n", "kept.log": "tracked", "gone.py": "x"})
     write_files(repo.path, {"run.log": "ignored", ".git/info/exclude": "mine\n", "mine": "x"})
     clean = take(origin)
     assert (clean.commit, clean.revision) == (commit, heads(origin).revisions["main"])
-    assert set(clean.texts) == {".gitignore", "README.md", "kept.log", "src/app.py"} | {"gone.py"}
+    assert set(clean.texts) == {".gitignore", "README.md", "gone.py", "kept.log", "src/app.py"}
 
     write_files(repo.path, {"src/app.py": "x = 22\n", "new.py": "n", "gone.py": None})
     dirty = take(origin)
@@ -107,3 +122,14 @@ def test_nothing_to_read(tmp_path):
     write_files(tmp_path, {"logo.png": b"\0"})
     with refused("NoReadableFiles", "logo.png (binary)"):
         take(FolderOrigin(root=tmp_path))
+
+
+def test_what_may_not_be_read_is_reported():
+    with tempfile.TemporaryDirectory() as folder:
+        root = write_files(Path(folder), dict.fromkeys(["a.py", "b.py", "closed/c.py"], "x"))
+        take(FolderOrigin(root=root))  # Imports all that is needed while it is readable.
+        for name, mode in {".": 0o755, "a.py": 0o644, "b.py": 0, "closed": 0}.items():
+            (root / name).chmod(mode)
+        with unprivileged():
+            left_out = take(FolderOrigin(root=root)).left_out
+    assert left_out == {"b.py": "unreadable", "closed/": "unreadable"}

@@ -215,6 +215,7 @@ def test_mutual_tls(repo, tmp_path):
         ("https", {"identity": "x"}, "ssh:// URL"),
         ("https", {"bearerToken": "a\nHost: b"}, "one line"),
         ("https", {"ca.crt": "x"}, "PEM"),
+        ("https", {"password": "x".encode("utf-16")}, "UTF-8"),
         ("https", {"tls.crt": "x"}, "go together"),
         ("https", {"tls.crt": "x", "tls.key": "y"}, "matching pair"),
         ("https", {"githubAppID": "1", "githubAppPrivateKey": "x"}, "exactly one"),

@@ -35,10 +35,13 @@ class Credentials:
 
 def read_credentials(secret: Mapping[str, bytes], scheme: str) -> Credentials:
     """Values are often made from files, so a BOM, CRLF and a last newline do not count."""
-    values = {
-        key: data.decode("utf-8-sig", "replace").replace("\r\n", "\n").strip("\n")
-        for key, data in secret.items()
-    }
+    try:
+        values = {
+            key: data.decode("utf-8-sig").replace("\r\n", "\n").strip("\n")
+            for key, data in secret.items()
+        }
+    except UnicodeDecodeError:
+        raise invalid_secret("a value is not UTF-8 text; keys and certificates are PEM") from None
     given = {key for key, value in values.items() if value}
 
     def value(key: str) -> str:

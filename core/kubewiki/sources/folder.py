@@ -21,7 +21,7 @@ MAX_ENTRIES = 250_000
 class Item(NamedTuple):
     path: str
     mode: int
-    """A directory's mode marks a submodule."""
+    """A directory's mode marks a submodule, and 0 a folder that may not be opened."""
     size: int
     modified: int
 
@@ -93,7 +93,7 @@ def _plain_paths(folder: Path) -> list[str]:
     """Outside a repository, a nested one is no submodule: it is part of what was named."""
     paths = []
     for path in unignored(folder, None):
-        if path.endswith("/"):
+        if path.endswith("/") and os.access(folder / path, os.R_OK | os.X_OK):
             nested = folder / path
             paths += [path + name for name in unignored(nested, find_work_tree(nested, nested))]
         else:
@@ -107,8 +107,14 @@ def _items(root: Path, base: str, paths: set[str]) -> Iterator[Item]:
         with suppress(OSError), open_folder(root, f"{base}/{parent}") as folder:
             for path in group:
                 with suppress(FileNotFoundError):
-                    found = os.lstat(posixpath.basename(path), dir_fd=folder)
-                    if stat.S_ISDIR(found.st_mode):
-                        yield Item(path, stat.S_IFDIR, 0, 0)
-                    else:
-                        yield Item(path, found.st_mode, found.st_size, found.st_mtime_ns)
+                    yield _item(path, folder)
+
+
+def _item(path: str, folder: int) -> Item:
+    name = posixpath.basename(path)
+    found = os.lstat(name, dir_fd=folder)
+    if not stat.S_ISDIR(found.st_mode):
+        return Item(path, found.st_mode, found.st_size, found.st_mtime_ns)
+    if os.access(name, os.R_OK | os.X_OK, dir_fd=folder):
+        return Item(path, stat.S_IFDIR, 0, 0)
+    return Item(path + "/", 0, 0, 0)

@@ -40,11 +40,12 @@ _NAME = f"(?i:{_WORDS})"
 
 # These run only on short values that RE2 has found.
 _PLACEHOLDER = re.compile(
-    rb"(?i)^[$<%@~]|^\.*/[a-z]+/|\$[{(]|\{[{\w]*\}|\{\{|%[s(]|://|\.\.\.|\*\*\*|xxxx|masked|example"
+    rb"(?i)^[$<%@~]|^\.*/[a-z]+/|\$[{(]|\{\w*\}|\{\{|%[s(]|://|\.\.\.|\*\*\*|xxxx|masked|example"
     rb"|change.?me|placeholder|your[_-]"
 )
 _USUAL_PASSWORD = re.compile(rb"(?i)(my|db)?_?(pass(word|wd)?|pwd?|secret|token)|[A-Z]+(_[A-Z]+)+")
-_IDENTIFIER = re.compile(rb"[A-Za-z]+[0-9]{0,3}([_./:-]([A-Za-z]+[0-9]{0,3}|[0-9]{1,2}))+")
+_WORD = rb"[A-Za-z]+(?:[0-9]{1,3}[a-z]?)?"
+_IDENTIFIER = re.compile(rb"\.?%s([_./:-](%s|[0-9]{1,2}))+|V[0-9][A-Za-z]+" % (_WORD, _WORD))
 _KEY_MATERIAL = re.compile(rb"(\\[nr])|[A-Za-z0-9+/=]{2,}")
 
 

@@ -5,6 +5,7 @@ So git works from an empty repository of ours, which borrows the real one's inde
 """
 
 import os
+import re
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,21 +39,28 @@ def find_work_tree(folder: Path, ceiling: Path | None) -> WorkTree | None:
 
 
 def unignored(folder: Path, tree: WorkTree | None) -> list[str]:
-    """The folder's paths that git does not ignore. A nested repository's ends in a slash."""
+    """The folder's paths that git does not ignore.
+
+    That of a nested repository, or of a folder that git may not open, ends in a slash.
+    """
     with _stand_in(folder, tree) as variables:
         listed = _git(folder, variables, "ls-files", "-z", "-co", "--exclude-standard")
-    if listed is None:
+    if listed.returncode:
         raise KubewikiError(
             "GitFailed", f"git could not list {folder}. Check that `git status` works there."
         )
-    return listed.split("\0")[:-1]
+    closed = re.findall(r"could not open directory '(.+/)'", os.fsdecode(listed.stderr))
+    # Warnings name paths from the top of the work tree.
+    prefix = f"{folder.relative_to(tree.top)}/" if tree else ""
+    return os.fsdecode(listed.stdout).split("\0")[:-1] + [p.removeprefix(prefix) for p in closed]
 
 
 def clean_commit(folder: Path, tree: WorkTree) -> str | None:
     """HEAD, if the folder does not differ from it."""
     options = ("--porcelain", "--untracked-files=normal", "--ignore-submodules", "--no-renames")
     with _stand_in(folder, tree) as variables:
-        return tree.head if _git(folder, variables, "status", *options, ".") == "" else None
+        status = _git(folder, variables, "status", *options, ".")
+    return None if status.returncode or status.stdout else tree.head
 
 
 def _inspect(top: Path) -> WorkTree | None:
@@ -60,7 +68,7 @@ def _inspect(top: Path) -> WorkTree | None:
 
     def ask(*arguments: str) -> str | None:
         answer = _git(top, {"GIT_DIR": str(top / ".git")}, *arguments)
-        return answer.removesuffix("\n") if answer else None
+        return None if answer.returncode else os.fsdecode(answer.stdout).removesuffix("\n")
 
     paths = ask("rev-parse", *(word for name in _BORROWED for word in ("--git-path", name)))
     if paths is None:
@@ -92,7 +100,9 @@ def _stand_in(folder: Path, tree: WorkTree | None) -> Iterator[dict[str, str]]:
         yield {"GIT_DIR": scratch, "GIT_WORK_TREE": str(tree.top if tree else folder)}
 
 
-def _git(folder: Path, variables: dict[str, str], *arguments: str) -> str | None:
+def _git(
+    folder: Path, variables: dict[str, str], *arguments: str
+) -> subprocess.CompletedProcess[bytes]:
     # Inside a git hook, variables such as GIT_INDEX_FILE point at the caller's repository.
     inherited = {
         name: value
@@ -101,7 +111,7 @@ def _git(folder: Path, variables: dict[str, str], *arguments: str) -> str | None
     }
     offline = {"GIT_ALLOW_PROTOCOL": "none", "GIT_OPTIONAL_LOCKS": "0"}
     try:
-        done = subprocess.run(
+        return subprocess.run(
             ["git", "-C", folder, *arguments],
             env=inherited | git_environment(_SETTINGS) | offline | variables,
             stdin=subprocess.DEVNULL,
@@ -115,4 +125,3 @@ def _git(folder: Path, variables: dict[str, str], *arguments: str) -> str | None
             "SourceTimeout",
             f"git did not read {folder} within {_TIMEOUT_SECONDS} seconds. Give a smaller folder.",
         ) from None
-    return None if done.returncode else done.stdout.decode(errors="surrogateescape")

@@ -57,7 +57,7 @@ _SECRET_NAME = re.compile(
     re.IGNORECASE,
 )
 _TEMPLATE_NAME = re.compile(r"example|sample|template|\.dist$|defaults?\b", re.IGNORECASE)
-_UNUSABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]|(^|/)\.{0,2}(/|$)")
+_UNUSABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]|(^|/)\.\.?(/|$)|^/|//")
 _PRIVATE_KEY = re.compile(r"\s*-----BEGIN [A-Z0-9 ]*PRIVATE KEY")
 # A comment that opens with the claim. Generators hold the same words in strings and prose.
 _GENERATED = re2.compile(
