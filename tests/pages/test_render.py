@@ -77,6 +77,8 @@ def test_a_path_is_shown_as_it_is(snapshot, path):
         "| !![[src/app.py:1-2]] |\n|---|",
         "<[](javascript:a)script>",
         "a\r\r<script>",
+        "> a `\n> <script> `",
+        '[a]: b "\n<script>\n"',
         "- ![[evil.py:1-1]]",
     ],
 )

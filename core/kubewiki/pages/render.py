@@ -20,6 +20,7 @@ MAX_EXCERPTS = 100
 MAX_EXCERPT_LINES = 120
 MAX_EXCERPT_COLUMNS = 500
 
+_TAG_ON_NEW_LINE = re.compile(r"\n[ \t>]*+(?=<(?!https?:))")
 _END_OF_LINE = re.compile(r"[ \t.]*+$", re.MULTILINE)
 
 
@@ -41,8 +42,17 @@ def to_markdown(
             edits.append(_example_label(body, block))
     # Edits can bring characters together, so it is the result that is made safe.
     text = apply(body, edits)
-    live = [span for block in parse(text, markers=False) for span in block.of("live")]
-    return apply(text, [Edit(span.start, span.start, "\\") for span in live])
+    return apply(text, (edit for block in parse(text, markers=False) for edit in _defuse(block)))
+
+
+def _defuse(block: Block) -> Iterator[Edit]:
+    live = {span.start for span in block.of("live")}
+    yield from (Edit(start, start, "\\") for start in live)
+    if block.kind in ("paragraph", "heading", "reference"):
+        # Where HTML is allowed, a tag that starts a line is live even inside a code span.
+        for match in _TAG_ON_NEW_LINE.finditer(block.source):
+            if block.start + match.end() not in live:
+                yield Edit(block.start + match.start(), block.start + match.end(), " ")
 
 
 class _Sources:
