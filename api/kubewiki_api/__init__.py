@@ -1,0 +1,1 @@
+"""The HTTP server: REST, MCP and access."""

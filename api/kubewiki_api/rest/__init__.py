@@ -1,0 +1,1 @@
+"""The REST routes, with OpenDeepWiki's paths and fields."""

@@ -1,0 +1,106 @@
+"""The catalog and the pages of an edition."""
+
+from kubewiki.edition import EditionState, PageKind
+from kubewiki.reading import addresses
+from kubewiki.reading.view import Contents
+from kubewiki_api.rest.common import REPO, EditionParams, WithStatus, status_of
+from kubewiki_api.rest.repositories import git_url
+from kubewiki_api.routing import Call, Model, Routes
+
+routes = Routes()
+
+
+class Node(Model):
+    title: str
+    slug: str
+    kind: PageKind
+    children: list["Node"]
+
+
+class Tree(WithStatus):
+    exists: bool = True
+    owner: str
+    repo: str
+    current_branch: str
+    current_language: str = ""
+    default_slug: str = ""
+    nodes: list[Node] = []
+    commit: str | None = None
+    edition: int | None = None
+    state: EditionState | None = None
+
+
+class PageParams(EditionParams):
+    slug: str
+
+
+class Cited(Model):
+    path: str
+    start: int
+    end: int
+
+
+class Doc(Model):
+    exists: bool = True
+    slug: str
+    title: str
+    content: str
+    kind: PageKind
+    source_files: list[str]
+    """The files that the page cites."""
+    citations: list[Cited]
+    git_url: str
+    branch: str
+    language: str
+    commit: str
+    """The commit that its citations point at, which is an older one when the page is stale."""
+
+
+@routes.get(f"{REPO}/tree")
+async def read_tree(call: Call, params: EditionParams) -> Tree:
+    """The catalog. It is empty, with a status that says why, until there is an edition."""
+    listed = await call.reader.wiki(params.address)
+    branch = addresses.choose_branch(listed, params.branch)
+    wiki = listed.wiki
+    tree = Tree(
+        owner=wiki.namespace, repo=wiki.name, current_branch=branch, status_name="Completed"
+    )
+    if branch not in listed.editions:
+        tree.status_name = status_of(listed, await call.reader.last_runs([listed]), branch)
+        return tree
+    view = await params.open(call)
+    tree.nodes = nest(await view.contents())
+    tree.default_slug = tree.nodes[0].slug if tree.nodes else ""
+    tree.current_language, tree.commit = view.edition.language, view.edition.commit
+    tree.edition, tree.state = view.edition.number, view.edition.state
+    return tree
+
+
+@routes.get(f"{REPO}/docs/{{slug:.+}}")
+async def read_page(call: Call, params: PageParams) -> Doc:
+    """One page, as Markdown whose citations are links."""
+    view = await params.open(call)
+    rendered = await view.page(params.slug)
+    citations = rendered.page.citations
+    return Doc(
+        slug=rendered.entry.slug,
+        title=rendered.entry.title,
+        content=rendered.markdown,
+        kind=rendered.page.kind,
+        source_files=list(dict.fromkeys(citation.path for citation in citations)),
+        citations=[Cited(**citation._asdict()) for citation in citations],
+        git_url=git_url(view.wiki.source),
+        branch=view.branch,
+        language=view.edition.language,
+        commit=rendered.revision.commit,
+    )
+
+
+def nest(contents: Contents) -> list[Node]:
+    top: list[Node] = []
+    children: dict[str | None, list[Node]] = {}
+    for entry, kind in contents:
+        node = Node(title=entry.title, slug=entry.slug, kind=kind, children=[])
+        children.get(entry.parent, top).append(node)
+        children[entry.slug] = node.children
+    return top

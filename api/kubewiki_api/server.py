@@ -1,0 +1,70 @@
+"""Listening, and stopping without cutting an answer short."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from aiohttp import web
+from yarl import URL
+
+from kubewiki.errors import InputError
+from kubewiki.store.database import Database, DatabaseUnavailableError
+from kubewiki_api.app import create_app
+from kubewiki_api.builder import Builder
+from kubewiki_api.settings import Settings
+
+log = logging.getLogger(__name__)
+
+_RETRY_SECONDS = 2
+_DRAIN_SECONDS = 120
+
+
+@asynccontextmanager
+async def serving(
+    database: Database,
+    *,
+    host: str,
+    port: int,
+    builder: Builder | None = None,
+    settings: Settings | None = None,
+) -> AsyncIterator[str]:
+    """Migrate, serve, and yield the base URL. Port 0 takes any free one."""
+    settings = settings or Settings.from_environment()
+    await _migrate(database, wait=settings.cluster)
+    async with listening(create_app(settings, database, builder), host, port) as url:
+        yield url
+
+
+@asynccontextmanager
+async def listening(app: web.Application, host: str, port: int) -> AsyncIterator[str]:
+    # Cancellation lets a client that leaves stop the work, and the spending, that it asked for.
+    runner = web.AppRunner(
+        app, access_log=None, handler_cancellation=True, shutdown_timeout=_DRAIN_SECONDS
+    )
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, host, port).start()
+        except OSError as error:
+            raise InputError(
+                "CannotListen",
+                f"Cannot listen on {host} port {port}: {error.strerror}. "
+                "Give another --host or --port.",
+            ) from None
+        bound_host, bound_port, *_ = runner.addresses[0]
+        shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bound_host, bound_host)
+        yield str(URL.build(scheme="http", host=shown, port=bound_port))
+    finally:
+        await runner.cleanup()
+
+
+async def _migrate(database: Database, *, wait: bool) -> None:
+    while True:
+        try:
+            return await database.migrate()
+        except DatabaseUnavailableError as error:
+            if not wait:
+                raise
+            log.warning("%s", error)
+            await asyncio.sleep(_RETRY_SECONDS)

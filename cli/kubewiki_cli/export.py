@@ -1,0 +1,78 @@
+"""kubewiki export"""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from kubewiki.errors import InputError
+
+if TYPE_CHECKING:
+    from kubewiki.reading.library import Reader
+    from kubewiki.reading.view import View
+
+_FORMATS = click.Choice(["markdown", "json", "skill"], case_sensitive=False)
+
+
+@click.command("export")
+@click.argument("wiki")
+@click.option("--branch", help="By default the repository's default branch.")
+@click.option("--language", help="By default the language that the wiki is written in.")
+@click.option("--format", "form", type=_FORMATS, default="markdown", show_default=True)
+@click.option(
+    "--output",
+    type=click.Path(path_type=Path),
+    help="A file, in place of stdout. Markdown goes to a folder of pages unless this ends in .md.",
+)
+def command(
+    wiki: str, branch: str | None, language: str | None, form: str, output: Path | None
+) -> None:
+    """Write out a wiki. WIKI is its address, or the folder that it was generated from."""
+    from kubewiki_cli.wiki import open_wiki, reading
+
+    if form == "skill" and not output and click.get_binary_stream("stdout").isatty():
+        raise InputError("NoOutput", "A skill is a ZIP file. Name one with --output.")
+
+    as_folder = output is not None and (output.is_dir() or output.suffix.lower() != ".md")
+
+    async def export(reader: "Reader") -> bytes | Mapping[str, str]:
+        return await _exported(await open_wiki(reader, wiki, branch, language), form, as_folder)
+
+    exported = reading(export)
+    if output:
+        _write(output, exported)
+    else:
+        click.echo(exported, nl=False)
+
+
+async def _exported(view: "View", form: str, as_folder: bool) -> bytes | Mapping[str, str]:
+    from kubewiki.reading import exports
+
+    if form == "json":
+        return (
+            json.dumps(await exports.as_json(view), ensure_ascii=False, indent=2).encode() + b"\n"
+        )
+    if form == "skill":
+        return await exports.as_skill(view)
+    if as_folder:
+        return await exports.as_folder(view)
+    return (await exports.as_document(view)).encode()
+
+
+def _write(output: Path, exported: bytes | Mapping[str, str]) -> None:
+    if isinstance(exported, bytes):
+        files = {output: exported}
+    else:
+        files = {output / name: text.encode() for name, text in exported.items()}
+    try:
+        for path, data in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+    except OSError as error:
+        raise InputError(
+            "CannotWrite",
+            f"Cannot write {error.filename}: {error.strerror}. Give another --output.",
+        ) from None
+    click.echo(f"Wrote {output}", err=True)

@@ -1,0 +1,60 @@
+"""What the commands that read share: the read service, and the WIKI argument."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import closing
+from pathlib import Path
+from typing import TypeVar
+
+from kubewiki.errors import NotFoundError
+from kubewiki.reading.access import OWNER
+from kubewiki.reading.addresses import AmbiguousError
+from kubewiki.reading.library import Library, Reader
+from kubewiki.reading.view import View
+from kubewiki.sources.identity import describe, parse_source
+from kubewiki.store.database import Database
+from kubewiki.store.directory import Listed
+
+T = TypeVar("T")
+
+
+def reading(work: Callable[[Reader], Awaitable[T]]) -> T:
+    """Run `work` as the owner of the database."""
+
+    async def main() -> T:
+        with closing(Database.from_environment()) as database:
+            await database.migrate()
+            return await work(Library(database).reader(OWNER))
+
+    return asyncio.run(main())
+
+
+async def find_wiki(reader: Reader, text: str) -> Listed:
+    """By its address, its git URL, or the folder or ZIP that it was generated from."""
+    key = _source_key(text)
+    found = [listed for listed in await reader.wikis() if listed.wiki.source.key == key]
+    if len(found) > 1:
+        raise AmbiguousError(text, [listed.wiki.address for listed in found])
+    try:
+        return found[0] if found else await reader.wiki(text)
+    except NotFoundError as error:
+        raise NotFoundError(
+            error.reason,
+            f"There is no wiki of {text!r}. See `kubewiki list`, or make one with "
+            "`kubewiki generate`.",
+        ) from None
+
+
+async def open_wiki(
+    reader: Reader, text: str, branch: str | None = None, language: str | None = None
+) -> View:
+    return reader.view(await find_wiki(reader, text), branch, language)
+
+
+def _source_key(text: str) -> str | None:
+    try:
+        path = Path(text.strip()).expanduser()
+        is_source = path.is_dir() or (path.is_file() and bool(path.suffix))
+    except (OSError, RuntimeError):
+        return None
+    return describe(parse_source(text, committed=False)).key if is_source else None

@@ -1,0 +1,1 @@
+"""The read service: what every face reads through, and the one place that checks access."""

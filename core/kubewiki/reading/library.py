@@ -1,0 +1,128 @@
+"""The library holds every wiki. A `Reader` is the part of it that one caller may see."""
+
+from collections.abc import Sequence
+
+from kubewiki.errors import NotFoundError
+from kubewiki.reading import addresses
+from kubewiki.reading.access import Access, Caller, Permission, Verb, refusal
+from kubewiki.reading.addresses import AmbiguousError, Directory
+from kubewiki.reading.cache import Cache
+from kubewiki.reading.view import Shelf, View
+from kubewiki.store import directory, editions
+from kubewiki.store.database import Database
+from kubewiki.store.directory import Listed
+from kubewiki.store.editions import Edition
+from kubewiki.store.runs import Run
+from kubewiki.store.wikis import Wiki
+
+# How long a deleted wiki, a narrowed visibility or a replaced edition can still be served.
+FRESH_SECONDS = 0.5
+
+
+class Library:
+    def __init__(self, database: Database, access: Access | None = None) -> None:
+        self.database = database
+        self.access = access or Access()
+        self.shelf = Shelf(database)
+        self._last = Directory({})
+        self._fresh: Cache[Directory] = Cache(1, seconds=FRESH_SECONDS)
+        self._changes = 0
+
+    def reader(self, caller: Caller) -> "Reader":
+        return Reader(self, caller)
+
+    def changed(self) -> None:
+        """Make the next read look again, after this process has itself changed a wiki."""
+        self._changes += 1
+
+    async def directory(self) -> Directory:
+        return await self._fresh.get(self._changes, self._look)
+
+    async def _look(self) -> Directory:
+        found = await self.database.read(directory.refresh, self._last.by_id)
+        if found != self._last.by_id:
+            self._last = Directory(found)
+        return self._last
+
+
+class Reader:
+    """A wiki that the caller may not read raises the same error as one that does not exist."""
+
+    def __init__(self, library: Library, caller: Caller) -> None:
+        self.caller = caller
+        self.database = library.database
+        self._library = library
+        self._access = library.access
+
+    async def wikis(self) -> list[Listed]:
+        """In the order of their addresses."""
+        return await self._readable((await self._library.directory()).all)
+
+    async def wiki(self, address: str) -> Listed:
+        """By `namespace/name`, or else by its git URL or that URL's path."""
+        known = await self._library.directory()
+        listed = known.at(address)
+        if listed and await self._access.may_read(self.caller, listed.wiki):
+            return listed
+        found = await self._readable(known.of_source(address))
+        if len(found) > 1:
+            raise AmbiguousError(address, [listed.wiki.address for listed in found])
+        if not found:
+            raise addresses.no_wiki(address)
+        return found[0]
+
+    async def wiki_by_id(self, wiki_id: str) -> Listed:
+        listed = (await self._library.directory()).by_id.get(wiki_id)
+        if listed and await self._access.may_read(self.caller, listed.wiki):
+            return listed
+        raise addresses.no_wiki(wiki_id)
+
+    async def open(
+        self,
+        address: str,
+        branch: str | None = None,
+        language: str | None = None,
+        number: int | None = None,
+    ) -> View:
+        """The current edition, or the kept one with this number."""
+        view = self.view(await self.wiki(address), branch, language)
+        if number in (None, view.edition.number):
+            return view
+        for edition in await self.history(view):
+            if edition.number == number:
+                return View(view.wiki, view.branch, edition, view.shelf)
+        raise NotFoundError(
+            "EditionNotFound",
+            f"{view.wiki.address} keeps no edition {number}. Take a number from its editions.",
+        )
+
+    def view(self, listed: Listed, branch: str | None = None, language: str | None = None) -> View:
+        """The current edition of a wiki that this reader has returned."""
+        branch = addresses.choose_branch(listed, branch)
+        language = addresses.choose_language(listed, branch, language)
+        return View(listed.wiki, branch, listed.editions[branch][language], self._library.shelf)
+
+    async def history(self, view: View) -> list[Edition]:
+        """Newest first."""
+        edition = view.edition
+        return await self.database.read(editions.history, edition.branch_id, edition.language)
+
+    async def last_runs(self, wikis: Sequence[Listed]) -> dict[str, Run]:
+        """By branch id."""
+        ids = [branch_id for listed in wikis for branch_id in listed.branches.values()]
+        return await self.database.read(directory.last_runs, ids) if ids else {}
+
+    async def may(self, verb: Verb, namespace: str, name: str = "") -> bool:
+        return await self._access.allows(self.caller, Permission(verb, namespace, name))
+
+    async def require(self, verb: Verb, namespace: str, name: str = "") -> None:
+        if not await self.may(verb, namespace, name):
+            raise refusal(self.caller, Permission(verb, namespace, name))
+
+    async def require_chat(self, wiki: Wiki) -> None:
+        if not await self._access.may_chat(self.caller, wiki):
+            raise refusal(self.caller, Permission("create", wiki.namespace, wiki.name, "chat"))
+
+    async def _readable(self, candidates: Sequence[Listed]) -> list[Listed]:
+        ids = await self._access.readable(self.caller, [listed.wiki for listed in candidates])
+        return [listed for listed in candidates if listed.wiki.id in ids]

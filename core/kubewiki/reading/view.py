@@ -1,0 +1,121 @@
+"""One edition, opened for a caller who may read it."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from urllib.parse import quote
+
+from kubewiki.edition import Citation, Entry, Page, PageKind, Revision
+from kubewiki.errors import NotFoundError
+from kubewiki.pages.links import source_url
+from kubewiki.pages.render import to_markdown
+from kubewiki.reading.cache import Cache
+from kubewiki.snapshot import Snapshot
+from kubewiki.store import editions, snapshots
+from kubewiki.store.database import Database
+from kubewiki.store.editions import Edition
+from kubewiki.store.wikis import Wiki
+
+_MB = 1_000_000
+_NO_SOURCE = Snapshot.of({})
+
+Contents = Sequence[tuple[Entry, PageKind]]
+
+
+@dataclass(frozen=True)
+class Rendered:
+    entry: Entry
+    page: Page
+    revision: Revision
+    """Where its citations hold: the edition's commit, or an older one if the page is stale."""
+    markdown: str
+
+
+class Shelf:
+    """What has been loaded or made from editions. They never change, so nothing expires."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.contents: Cache[Contents] = Cache(
+            16 * _MB, lambda contents: sum(_entry_size(entry) for entry, _ in contents)
+        )
+        self.pages: Cache[Rendered] = Cache(64 * _MB, _page_size)
+        self.snapshots: Cache[Snapshot] = Cache(64 * _MB, _snapshot_size)
+
+
+@dataclass(frozen=True)
+class View:
+    wiki: Wiki
+    branch: str
+    edition: Edition
+    shelf: Shelf
+
+    async def contents(self) -> Contents:
+        """The catalog in reading order, with each page's kind."""
+        load = partial(self.shelf.database.read, editions.catalog, self.edition)
+        return await self.shelf.contents.get(self.edition.id, load)
+
+    async def page(self, slug: str, link_suffix: str = "") -> Rendered:
+        """Links to other pages are relative: the slug, then `link_suffix`."""
+        slug = slug.strip().strip("/").removesuffix(".md").lower()
+
+        async def load() -> Rendered:
+            [(entry, page)] = await self.stored(slug)
+            return await self.render(entry, page, lambda other: quote(other) + link_suffix)
+
+        key = (self.edition.id, slug, link_suffix, self.wiki.source)
+        return await self.shelf.pages.get(key, load)
+
+    async def pages(self, link_suffix: str = "") -> list[Rendered]:
+        return [await self.page(entry.slug, link_suffix) for entry, _ in await self.contents()]
+
+    async def stored(self, slug: str | None = None) -> list[tuple[Entry, Page]]:
+        """Every page, or the one with this slug, in the agents' format."""
+        found = await self.shelf.database.read(editions.pages_of, self.edition, slug)
+        if slug is not None and not found:
+            raise NotFoundError(
+                "DocumentNotFound",
+                f"{self.wiki.address} has no page {slug[:200]!r}. Take a slug from its catalog.",
+            )
+        return found
+
+    async def render(
+        self,
+        entry: Entry,
+        page: Page,
+        page_url: Callable[[str], str],
+        cite: Callable[[Citation], str] | None = None,
+    ) -> Rendered:
+        """Uncached, for a face with links of its own. Citations lead to the git host by default."""
+        revision = self.revision_of(page)
+        snapshot = await self.snapshot(revision) if "![[" in page.body else _NO_SOURCE
+        cite = cite or partial(source_url, self.wiki.source, revision.commit)
+        markdown = await asyncio.to_thread(
+            to_markdown, page.body, snapshot, source_url=cite, page_url=page_url
+        )
+        return Rendered(entry, page, revision, markdown)
+
+    def revision_of(self, page: Page) -> Revision:
+        return page.cited_at if page.kind == "stale" and page.cited_at else self.edition.revision
+
+    async def snapshot(self, revision: Revision | None = None) -> Snapshot:
+        """The edition's source, or that of one of its pages. Read its text off the event loop."""
+        key = (revision or self.edition).snapshot
+        load = partial(asyncio.to_thread, snapshots.load, self.shelf.database, key)
+        return await self.shelf.snapshots.get(key, load)
+
+
+def _entry_size(entry: Entry) -> int:
+    return 600 + len(entry.purpose) + 100 * len(entry.files)
+
+
+def _page_size(rendered: Rendered) -> int:
+    text = len(rendered.markdown) + len(rendered.page.body)
+    return 1000 + text + 200 * len(rendered.page.citations) + _entry_size(rendered.entry)
+
+
+def _snapshot_size(snapshot: Snapshot) -> int:
+    """Its listing, and the text of the files that it may come to hold."""
+    text = min(sum(file.size for file in snapshot.files.values()), 4 * _MB)
+    return text + 300 * (len(snapshot.files) + len(snapshot.left_out))

@@ -1,0 +1,102 @@
+"""A real API server on loopback, and small wikis for it to serve."""
+
+from contextlib import asynccontextmanager
+
+import aiohttp
+
+from kubewiki.edition import Entry, Page, Revision
+from kubewiki.pages.format import citations_of
+from kubewiki.snapshot import Snapshot
+from kubewiki.sources.identity import describe
+from kubewiki.sources.origin import GitOrigin
+from kubewiki.store import editions, snapshots, wikis
+from kubewiki_api.server import serving
+from kubewiki_api.settings import Settings
+
+FILES = {
+    "README.md": "# Shop\n\nSells things.\n",
+    "src/app.py": "from src.cart import total\n\n\ndef checkout(cart):\n    return total(cart)\n",
+    "src/cart.py": "def total(cart):\n    return sum(item.price for item in cart)\n",
+}
+PAGES = {
+    "overview": "# Overview\n\n`checkout` sells things [[src/app.py:4-5]]. "
+    "See [the cart](cart#details).\n\n## Details\n\nThere is one entry point.\n",
+    "cart": "# Cart\n\nBack to the [overview](overview).\n\n## Details\n\n"
+    "`total` adds up the prices.\n\n![[src/cart.py:1-2]]\n",
+}
+
+
+def add_wiki(
+    connection,
+    address="team/shop",
+    *,
+    files=FILES,
+    pages=PAGES,
+    url=None,
+    source=None,
+    visibility="Public",
+    branch="main",
+    language="en",
+    commit="c1",
+):
+    """Declare a wiki and publish an edition, if it has pages. The first is the others' parent."""
+    source = source or describe(GitOrigin(url=url or f"https://github.com/{address}"))
+    wiki = wikis.declare(connection, *address.split("/"), source, visibility=visibility)
+    branches = wikis.see_heads(connection, wiki.id, {branch: commit}, "main", remove_others=False)
+    if pages:
+        stored = {
+            slug: body if isinstance(body, Page) else Page("written", body, citations_of(body))
+            for slug, body in pages.items()
+        }
+        first = next(iter(pages))
+        catalog = tuple(
+            Entry(
+                slug,
+                slug.title(),
+                f"About {slug}.",
+                None if slug == first else first,
+                tuple(dict.fromkeys(citation.path for citation in page.citations)),
+            )
+            for slug, page in stored.items()
+        )
+        held = Snapshot.of(files)
+        held.left_out = {"logo.png": "binary"}
+        revision = Revision(commit, snapshots.save(connection, held))
+        scorecard = {"coverage": 1.0}
+        contents = editions.Contents(language, revision, "complete", catalog, stored, {}, scorecard)
+        editions.publish(connection, next(b.id for b in branches if b.name == branch), contents)
+    return wiki
+
+
+class Api:
+    def __init__(self, url, session):
+        self.url, self.session = url, session
+
+    async def send(self, method, path, *, token=None, headers=None, **options):
+        """The response, with its body already read."""
+        bearer = {"Authorization": f"Bearer {token}"} if token else {}
+        response = await self.session.request(
+            method, path, headers=bearer | (headers or {}), allow_redirects=False, **options
+        )
+        await response.read()
+        return response
+
+    async def json(self, method, path, *, status=200, **options):
+        response = await self.send(method, path, **options)
+        assert response.status == status, await response.text()
+        return await response.json()
+
+    async def get(self, path, **options):
+        return await self.json("GET", path, **options)
+
+    async def post(self, path, body=None, **options):
+        return await self.json("POST", path, json=body, **options)
+
+
+@asynccontextmanager
+async def running(database, *, builder=None, **settings):
+    server = serving(
+        database, host="127.0.0.1", port=0, builder=builder, settings=Settings(**settings)
+    )
+    async with server as url, aiohttp.ClientSession(url) as session:
+        yield Api(url, session)
