@@ -1,0 +1,33 @@
+# To build with no network, see "The image" in docs/chart.md.
+ARG BASE=python:3.11-slim
+
+FROM ${BASE} AS system
+RUN if ! (command -v git && command -v ssh && command -v tini) >/dev/null; then \
+      apt-get update \
+      && apt-get install -y --no-install-recommends ca-certificates git openssh-client tini \
+      && rm -rf /var/lib/apt/lists/*; \
+    fi \
+    # ssh refuses to run for a user that /etc/passwd does not list.
+    && groupadd --gid 65532 kubewiki \
+    && useradd --uid 65532 --gid 65532 --no-log-init --home-dir /tmp kubewiki
+
+FROM system AS dependencies
+ARG PIP_NO_INDEX=0
+ENV PIP_NO_INDEX=${PIP_NO_INDEX} PIP_FIND_LINKS=/wheels PIP_NO_CACHE_DIR=1
+# The brackets make the folder optional.
+COPY requirements.lock build/wheel[s] /wheels/
+RUN python3 -m venv /opt/kubewiki \
+    && /opt/kubewiki/bin/pip install --quiet --require-hashes -r /wheels/requirements.lock
+
+FROM dependencies AS package
+COPY . /source
+RUN /opt/kubewiki/bin/pip install --quiet --no-deps --ignore-installed --no-warn-script-location \
+      --root /package /source
+
+FROM system
+COPY --from=dependencies /opt/kubewiki /opt/kubewiki
+COPY --from=package /package /
+ENV PATH=/opt/kubewiki/bin:${PATH} HOME=/tmp LANG=C.UTF-8 PYTHONUNBUFFERED=1
+USER 65532:65532
+# tini reaps the helpers that a timed-out git leaves behind.
+ENTRYPOINT ["tini", "--", "kubewiki"]

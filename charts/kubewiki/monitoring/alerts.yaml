@@ -1,0 +1,53 @@
+groups:
+  - name: kubewiki
+    rules:
+      - alert: KubewikiOperatorDown
+        expr: absent(kubewiki_operator_leader{namespace="$namespace"} == 1)
+        for: 10m
+        labels: {severity: critical, namespace: "$namespace"}
+        annotations:
+          summary: No operator is working, so no wiki is updated. Read the log of kubewiki-operator.
+      - alert: KubewikiApiDown
+        expr: absent(up{namespace="$namespace", service="kubewiki"} == 1)
+        for: 5m
+        labels: {severity: critical, namespace: "$namespace"}
+        annotations:
+          summary: No API pod answers, so no wiki can be read. Describe the pods of kubewiki-api.
+      - alert: KubewikiDatabaseUnavailable
+        expr: sum by (namespace) (rate(kubewiki_faults_total{namespace="$namespace", reason="DatabaseUnavailable"}[5m])) > 0
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: The operator cannot reach PostgreSQL. Check the server, its disk and its password.
+      - alert: KubewikiApiErrors
+        expr: |
+          sum by (namespace) (rate(kubewiki_http_requests_total{namespace="$namespace", status=~"5.."}[10m]))
+            / sum by (namespace) (rate(kubewiki_http_requests_total{namespace="$namespace"}[10m])) > 0.05
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: More than 5% of requests fail. Read the log of kubewiki-api.
+      - alert: KubewikiProviderNotReady
+        expr: max by (namespace, provider) (kubewiki_provider_ready{namespace="$namespace"}) == 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The WikiProvider {{ $labels.provider }} cannot be used. Its Ready condition says why.
+      - alert: KubewikiRepositoriesFailing
+        expr: max by (namespace, type) (kubewiki_repository_conditions{namespace="$namespace", type=~"Stalled|Degraded"}) > 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} WikiRepositories are {{ $labels.type }}. Their conditions say why."
+      - alert: KubewikiWikiStale
+        expr: max by (namespace) (kubewiki_staleness_seconds{namespace="$namespace"}) > 24 * 3600
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: A wiki has been behind its branch for over a day. Look for UpToDate=False.
+      - alert: KubewikiRunsWaiting
+        expr: max by (namespace) (kubewiki_runs{namespace="$namespace", state="Waiting"}) > 0
+        for: 2h
+        labels: {severity: info}
+        annotations:
+          summary: Runs have waited for a slot for two hours. Raise maxConcurrentRuns, in the chart or the provider.

@@ -1,0 +1,140 @@
+# Besides what is shown, operator, api, runner and postgresql each take podLabels, podAnnotations,
+# podSecurityContext, env, nodeSelector, tolerations, affinity, topologySpreadConstraints and
+# priorityClassName.
+
+image:
+  # Required: where you pushed the image, such as registry.example.com/kubewiki.
+  repository: ""
+  # By default the chart's version.
+  tag: ""
+  # These two apply to every pod, runners and PostgreSQL included.
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# Where readers reach the API, such as https://wiki.example.com. It gives the host of the Ingress
+# and the HTTPRoute.
+publicUrl: ""
+
+# A WikiProvider in this namespace, for repositories that name none. Its allowedNamespaces applies.
+defaultProvider: ""
+
+# The most runs at once, over all repositories.
+maxConcurrentRuns: 10
+
+# The namespaces to watch besides this one, with Roles only. Empty watches the whole cluster.
+watchNamespaces: []
+
+# Which URLs a resource may give. Hosts are name globs or CIDR ranges.
+hostPolicy:
+  schemes: [https, ssh]
+  # Empty allows every host that is not denied.
+  allowedHosts: []
+  # Loopback, link-local and cloud metadata addresses.
+  deniedHosts: [127.0.0.0/8, "::1/128", 169.254.0.0/16, "fe80::/10", "fd00:ec2::254/128"]
+
+# For repositories with no secretRef. The Secret is in this namespace, with Flux's keys and the
+# label kubewiki.dev/use: "true".
+#   - {urlPrefix: https://github.com/acme, secretName: acme-git, namespaces: [docs]}
+gitCredentials: []
+
+# Volumes that `source.local` may read.
+#   - {name: src, volume: {persistentVolumeClaim: {claimName: src}}, namespaces: [docs]}
+localRoots: []
+
+# A ConfigMap whose *.md keys replace the prompts of the same name.
+promptsConfigMap: ""
+
+# A ConfigMap with the PEM certificates to trust, in place of the image's.
+caBundle:
+  configMap: ""
+  key: ca.crt
+
+proxy:
+  url: ""
+  # Cluster Services and the Kubernetes API never go through the proxy.
+  noProxy: []
+
+crds:
+  # Turn off where another release or a cluster admin installs them.
+  install: true
+
+database:
+  # A Secret with a postgresql:// URL. With it, the chart runs no PostgreSQL.
+  existingSecret: ""
+  key: url
+
+postgresql:
+  image:
+    repository: postgres
+    tag: "17"
+  # Neither can be changed by an upgrade.
+  storage:
+    size: 10Gi
+    className: ""
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+    limits: {memory: 2Gi}
+  # The official image's user.
+  podSecurityContext: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
+
+operator:
+  # One works, and the others wait on a Lease.
+  replicas: 1
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+    limits: {memory: 1Gi}
+
+api:
+  # More than one also gives a PodDisruptionBudget.
+  replicas: 1
+  autoscaling:
+    # Scales from `replicas` up.
+    enabled: false
+    maxReplicas: 5
+    cpuPercent: 80
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+    limits: {memory: 1Gi}
+
+runner:
+  job:
+    # Such as kueue.x-k8s.io/queue-name.
+    labels: {}
+    annotations: {}
+    # The longest that a Job may take, over all its pods.
+    activeDeadline: 6h
+    # How long a finished Job and its logs stay.
+    ttlAfterFinished: 1h
+    # How many failed pods are replaced. Evictions do not count.
+    backoffLimit: 2
+  resources:
+    requests: {cpu: 250m, memory: 512Mi}
+    limits: {memory: 4Gi}
+
+ingress:
+  enabled: false
+  className: ""
+  annotations: {}
+  # The Secret with the certificate for publicUrl's host.
+  tlsSecret: ""
+
+httpRoute:
+  # The Gateways to attach to. Empty makes no route.
+  parentRefs: []
+
+networkPolicy:
+  # Only kubewiki's pods reach PostgreSQL, and nothing reaches a runner.
+  enabled: false
+  # Peers that may reach the API and the operator's metrics. Empty allows all.
+  from: []
+  # Egress rules for runners, besides DNS and the chart's PostgreSQL. Empty allows all.
+  runnerEgress: []
+
+monitoring:
+  # These two need the Prometheus Operator.
+  serviceMonitor: false
+  alerts: false
+  # A ConfigMap for Grafana's dashboard sidecar.
+  dashboard: false
+  # For all three, such as `release: kube-prometheus-stack`.
+  labels: {}

@@ -1,0 +1,39 @@
+image: {repository: "registry.example.com:5000/kubewiki", tag: 7, pullPolicy: Always, pullSecrets: [pull]}
+publicUrl: https://Wiki.example.com:8443/
+defaultProvider: default
+maxConcurrentRuns: 25
+watchNamespaces: [docs, wiki]
+hostPolicy: {schemes: [https], allowedHosts: ["*.example.com"]}
+gitCredentials: [{urlPrefix: "https://git.example.com/acme", secretName: acme, namespaces: [docs]}]
+localRoots: [{name: src, volume: {persistentVolumeClaim: {claimName: src}}, namespaces: ["*"]}]
+promptsConfigMap: prompts
+caBundle: {configMap: trust, key: bundle.pem}
+proxy: {url: "http://proxy.example.com:3128", noProxy: [.example.com]}
+postgresql:
+  <<: &pod
+    podLabels: {team: docs, app.kubernetes.io/component: not-this}
+    podAnnotations: {note: "true"}
+    podSecurityContext: {runAsUser: 1234}
+    env: [{name: TZ, value: UTC}]
+    nodeSelector: {pool: wiki}
+    tolerations: [{key: spot, operator: Exists}]
+    affinity:
+      nodeAffinity:
+        requiredDuringSchedulingIgnoredDuringExecution:
+          nodeSelectorTerms: [{matchExpressions: [{key: ssd, operator: Exists}]}]
+    topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: ScheduleAnyway}]
+    priorityClassName: system-cluster-critical
+    resources: {requests: {cpu: 1, memory: 1Gi}, limits: {memory: 1Gi}}
+  storage: {size: 1Ti, className: fast}
+operator: {<<: *pod, replicas: 2}
+api: {<<: *pod, replicas: 2, autoscaling: {enabled: true}}
+runner:
+  <<: *pod
+  job: {labels: {kueue.x-k8s.io/queue-name: docs}, activeDeadline: 1d}
+ingress: {enabled: true, className: nginx, annotations: {a: b}, tlsSecret: tls}
+httpRoute: {parentRefs: [{name: gateway}]}
+networkPolicy:
+  enabled: true
+  from: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: ingress}}}]
+  runnerEgress: [{ports: [{port: 443}]}]
+monitoring: {serviceMonitor: true, alerts: true, dashboard: true, labels: {release: prometheus}}
