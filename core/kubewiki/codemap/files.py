@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
@@ -50,6 +51,8 @@ _LANGUAGE_OF_NAME = _by_extension(
     Ruby: gemfile rakefile vagrantfile podfile; Groovy: jenkinsfile"""
 )
 
+_HEADERS = "C/C++"
+
 _DATA = re.compile(
     r".*\.(lock|sum|log|out|dat|data|map|pem|crt|key|pub|asc|snap|golden|typed|example|sample|dist"
     r"|bak|orig|list|strings|webmanifest|pbxproj|xcscheme|xcworkspacedata|iml|mo|eps|ps)"
@@ -82,13 +85,14 @@ _DEPLOY_FOLDER = re.compile(
 )
 _TEST_FOLDER = re.compile(
     r"(^|/)(tests|__tests__|__mocks__|testdata|test[-_]data|e2e|benches|[^/]+[._-]tests"
-    r"|src/(test|it|[a-z]+test))/|^(spec|benchmarks?)/"
+    r"|src/(test|it|[a-z]+test))/|^(spec|test|test-[^/]+|bench(marks?|suite)?)/"
 )
 _TEST_NAME = re.compile(
     r"test_.*|conftest\.py|tests\.(py|rs)|.*[._-](test|spec)\.\w+|.*[a-z0-9]Tests?\.\w+|.*\.bats"
 )
 _EXAMPLE_FOLDER = re.compile(r"(^|/)_?(examples?|samples?|demos?)/")
 _DOCS_FOLDER = re.compile(r"^(docs?|documentation|man)/")
+_SCRIPT_FOLDER = re.compile(r"[^/]*|(.*/)?(s?bin|exe|libexec|scripts?|tools|hack)")
 _TOOL_SETTINGS = re.compile(r"\..*|[^.]+\.(config|conf)\.[cm]?[jt]s")
 # Below these, folders spell a package such as com/example and say nothing of a file's role.
 _PACKAGE_ROOT = re.compile(r"(^|/)src/(main|[a-z]+main)/")
@@ -115,11 +119,16 @@ def role_of(path: str) -> Role:
     lower, extension = name.lower(), extension_of(name)
     program = extension in _PROGRAMMING
     placed, deploys = _folder_role(folder.lower() + slash)
-    if placed:
+    # Go and Python programs have packages such as cobra/doc and django/test.
+    if placed and (placed, extension) != ("docs", "go"):
         return placed
     if _BUILD_NAME.fullmatch(lower) or name in ("BUILD", "WORKSPACE"):
         return "build"
     if program and _TEST_NAME.fullmatch(name):
+        return "test"
+    if "/test/" in path and extension != "py" and not _PACKAGE_ROOT.search(path):
+        return "test"
+    if "/spec/" in path and extension == "rb":
         return "test"
     if extension in _PROSE or (not program and _NOTICE.fullmatch(lower)):
         return "docs"
@@ -128,6 +137,8 @@ def role_of(path: str) -> Role:
     if extension in _SETTINGS or _TOOL_SETTINGS.fullmatch(lower):
         return "config"
     if extension in _ASSETS or _DATA.fullmatch(lower):
+        return "other"
+    if not extension and not _SCRIPT_FOLDER.fullmatch(folder):
         return "other"
     hidden = path.startswith(".") or "/." in path or folder.endswith((".dist-info", ".egg-info"))
     return "other" if hidden and not program else "source"
@@ -143,17 +154,26 @@ def _folder_role(folder: str) -> tuple[Role | None, bool]:
         role = "build"
     elif _EXAMPLE_FOLDER.search(folder):
         role = "example"
-    elif _TEST_FOLDER.search(folder) or "/test/" in f"/{folder}":
+    elif _TEST_FOLDER.search(folder):
         role = "test"
     elif _DOCS_FOLDER.search(folder):
         role = "docs"
     return role, bool(_DEPLOY_FOLDER.search(folder))
 
 
+def language_sizes(snapshot: Snapshot, paths: Iterable[str]) -> Counter[str]:
+    """The bytes of each language in these files. Headers count with the C or C++ beside them."""
+    sizes: Counter[str] = Counter()
+    for path in paths:
+        if language := _HEADERS if path.endswith(".h") else language_of(path):
+            sizes[language] += snapshot.files[path].size
+    if _HEADERS in sizes and (beside := sizes.keys() & {"C", "C++"}):
+        sizes[max(sorted(beside), key=sizes.__getitem__)] += sizes.pop(_HEADERS)
+    return sizes
+
+
 def primary_language(snapshot: Snapshot) -> str | None:
     """The language with the most bytes of source, or of any file where there is no source."""
-    sizes: Counter[tuple[bool, str]] = Counter()
-    for path, file in snapshot.files.items():
-        if language := language_of(path):
-            sizes[role_of(path) == "source", language] += file.size
-    return max(sizes, key=lambda key: (key[0], sizes[key]))[1] if sizes else None
+    source = (path for path in snapshot.files if role_of(path) == "source")
+    sizes = language_sizes(snapshot, source) or language_sizes(snapshot, snapshot.files)
+    return sizes.most_common(1)[0][0] if sizes else None

@@ -1,6 +1,5 @@
 """Finds the files that a file depends on, by the rules of its language."""
 
-import os.path
 import posixpath
 import re
 from bisect import bisect_left
@@ -105,6 +104,7 @@ class Resolver:
         own = folder if name in ("mod.rs", "lib.rs", "main.rs") else path.removesuffix(".rs")
         roots = (f for f in ancestors(path) if self._first(_crate_files(f)))
         crate = next(roots, folder)
+        has_modules = any(definition.kind == "module" for definition in facts.definitions)
         for written in facts.imports:
             head, *parts = written.split("::")
             if head == "crate":
@@ -112,7 +112,8 @@ class Resolver:
             elif head == "self":
                 base = own
             elif head == "super":
-                base = posixpath.dirname(own)
+                # In an inline module, most often the tests, `super::*` is this very file.
+                base = own if has_modules and parts == ["*"] else posixpath.dirname(own)
             elif self._first(_module_files(join(own, head))):
                 base = join(own, head)
             elif head in self._manifests.crates:
@@ -149,12 +150,13 @@ class Resolver:
             elif found := self._by_path(path, name := written.strip("<>")):
                 # <time.h> is the system's, even where the repository has a file of that name.
                 yield found if "/" in name or "include/" in found else None
-        yield from self._used(path, [""])
+        if not path.endswith((".h", ".hpp")):
+            yield from self._used(path, [""])
 
     def _ruby(self, path: str, facts: Facts) -> Found:
         for written in facts.imports:
             name = written.removesuffix(".rb") + ".rb"
-            yield self._by_path(path, name if "/" in name else f"lib/{name}")
+            yield self._by_path(path, name if name.startswith("./") else f"lib/{name}")
         yield from self._used(path, [""])
 
     def _swift(self, path: str, facts: Facts) -> Found:
@@ -239,12 +241,12 @@ def _offered(family: str, facts: Facts) -> set[str]:
 
 
 def _nearest(path: str, candidates: Sequence[str]) -> str | None:
-    """Of sorted paths, the one that shares the longest beginning with `path`."""
+    """Of sorted paths, the one that shares the most folders with `path`."""
     if len(candidates) <= 1:
         return candidates[0] if candidates else None
     at = bisect_left(candidates, path)
     neighbours = candidates[max(at - 1, 0) : at + 1]
-    return max(neighbours, key=lambda other: len(os.path.commonprefix([path, other])))
+    return max(neighbours, key=lambda other: len(posixpath.commonpath([path, other])))
 
 
 def _crate_files(folder: str) -> list[str]:

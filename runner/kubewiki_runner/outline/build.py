@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import islice
 
 from kubewiki.codemap.manifests import read_manifest, table
 from kubewiki.snapshot import Snapshot
 
 _MAX_TEXT = 200_000
+_MAX_COMMANDS = 6
 
 Reader = Callable[[Snapshot, str], Iterable[str]]
 
@@ -17,13 +19,21 @@ def _matches(pattern: str, after: str = "") -> Reader:
     def read(snapshot: Snapshot, path: str) -> Iterable[str]:
         text = snapshot.text(path)[:_MAX_TEXT]
         if after:
-            block = re.search(rf"^[\"']?{after}[\"']?:(.*(\n([ #].*)?)*+)", text, re.MULTILINE)
-            text = block[1] if block else ""
-            indent = re.search(r"^ +(?=\w)", text, re.MULTILINE)
-            text = re.sub(rf"(?m)^{indent[0]}", "", text) if indent else text
+            text = _under(after, text)
         return re.findall(pattern, text, re.MULTILINE)
 
     return read
+
+
+def _under(key: str, yaml: str) -> str:
+    """What a top-level key holds, moved to the margin. Templates make many such files invalid."""
+    block = re.search(rf"^[\"']?{key}[\"']?:([^#\n]*+).*+((?:\n(?:[ #].*+)?)*+)", yaml, re.M)
+    if not block:
+        return ""
+    indent = re.search(r"^ ++(?=[\w-])", block[2], re.MULTILINE)
+    if not indent:
+        return "\n".join(re.findall(r"\w+", block[1]))
+    return re.sub(rf"(?m)^{indent[0]}", "", block[2])
 
 
 def _keys(*keys: str) -> Reader:
@@ -64,7 +74,7 @@ _KINDS: list[tuple[str, str, dict[str, Reader]]] = [
     (
         r"\.github/workflows/.*",
         _CI,
-        {"Runs on": _matches(r"^(?:- | ?\[?)(\w+)", "on"), "Jobs": _matches(_KEY, "jobs")},
+        {"Runs on": _matches(r"^(?:- )?(\w+)", "on"), "Jobs": _matches(_KEY, "jobs")},
     ),
     (r"\.(github|circleci|buildkite|gitlab|travis|drone)\b.*|jenkinsfile|ci/.*", _CI, {}),
     (
@@ -97,13 +107,18 @@ def describe(snapshot: Snapshot, path: str) -> list[tuple[str, list[str]]]:
     return [(label, values) for label, values in facts if values]
 
 
-def commands(snapshot: Snapshot, path: str) -> dict[str, str]:
-    """The commands that installing a pyproject.toml or a package.json gives, and what each runs."""
+def commands(snapshot: Snapshot, path: str) -> list[tuple[str, str, int]]:
+    """The commands that a pyproject.toml or a package.json installs: name, what it runs, line."""
     manifest = read_manifest(snapshot, path)
-    if isinstance(manifest.get("bin"), str):
-        return {str(manifest.get("name")): manifest["bin"]}
     found = table(manifest, "project", "scripts") or table(manifest, "bin")
-    return {name: str(target) for name, target in found.items()}
+    if isinstance(manifest.get("bin"), str):
+        found = {str(manifest.get("name")): manifest["bin"]}
+    text = snapshot.text(path)
+    return [
+        (name, target, text.count("\n", 0, max(text.find(target), 0)) + 1)
+        for name, target in islice(found.items(), _MAX_COMMANDS)
+        if isinstance(target, str)
+    ]
 
 
 def _kind(path: str) -> tuple[str, dict[str, Reader]]:

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -14,6 +13,8 @@ from kubewiki_runner.outline.subsystems import Subsystem, subsystems
 
 OVERVIEW = "overview"
 
+_MOST = 0.7
+
 # In the order in which they get a page when pages are short.
 _CLOSING_PAGES: dict[Role, tuple[str, str]] = {
     "build": ("Build and deployment", "How the project is built, checked and shipped."),
@@ -22,12 +23,12 @@ _CLOSING_PAGES: dict[Role, tuple[str, str]] = {
 }
 # Folders that a language's conventions ask for, and that tell a reader nothing.
 _CONVENTIONS = re.compile(
-    r"(?<![^/])(src/main/(java|kotlin|scala)/((com|org|io|net|dev)/[^/]+/)?|(src|Sources)/)"
+    r"(?<![^/])(src/main/(java|kotlin|scala)/((com|org|io|net|dev)/[^/]+/)?|(src|Sources)/|lib/(?=.))"
 )
 
 
 def outline_catalog(snapshot: Snapshot, code_map: CodeMap, *, max_pages: int) -> Catalog:
-    """An overview, the subsystems, then build, tests and examples. Each source file has one owner."""
+    """An overview, the subsystems, then build, tests and examples. A file has one owner."""
     files: dict[Role, list[str]] = {}
     for path in snapshot.files:
         files.setdefault(role_of(path), []).append(path)
@@ -58,45 +59,49 @@ def find_readme(snapshot: Snapshot, folder: str) -> str | None:
 
 
 def _entries(root: Subsystem, code_map: CodeMap) -> Iterator[Entry]:
-    parts = list(root.walk())
-    short = Counter(slugify(_title(part)) for part in parts)
     taken = {OVERVIEW, *(slugify(title) for title, _ in _CLOSING_PAGES.values())}
     names: dict[int, tuple[str, str]] = {}
-    for part in parts:
-        title = _title(part, in_full=short[slugify(_title(part))] > 1)
+    for part in root.walk():
+        titles = _titles(part)
+        title = next((title for title in titles if slugify(title) not in taken), titles[-1])
         names[id(part)] = slug, title = slugify(title, taken), title
         taken.add(slug)
 
+    def files(part: Subsystem) -> list[str]:
+        return [path for inner in part.walk() for path in inner.files]
+
     def weight(part: Subsystem) -> float:
-        return max(code_map.rank.get(path, 0) for inner in part.walk() for path in inner.files)
+        return max(code_map.rank.get(path, 0) for path in files(part))
 
-    def entries(part: Subsystem, parent: str | None) -> Iterator[Entry]:
-        slug, title = names[id(part)]
-        if part.files or part is not root:
+    def entries(parts: list[Subsystem], parent: str | None) -> Iterator[Entry]:
+        for part in sorted(filter(files, parts), key=weight, reverse=True):
+            slug, title = names[id(part)]
             yield Entry(slug, title, _purpose(part), parent, tuple(part.files))
-        for child in sorted(part.children, key=weight, reverse=True):
-            yield from entries(child, None if part is root else slug)
+            yield from entries(part.children, slug)
 
-    found = list(entries(root, None))
-    # The files left over at the top come last, unless they are the heart of the project.
-    if root.files and max(code_map.rank.get(path, 0) for path in root.files) < weight(root):
-        found.append(found.pop(0))
-    yield from found
+    # The parts of the root, and of a folder that holds most of the project, are the top pages.
+    most = _MOST * len(files(root))
+    top = [root]
+    while whole := next((p for p in top if p.children and len(files(p)) >= most), None):
+        top += whole.children
+        whole.children = []
+    return entries(top, None)
 
 
-def _title(part: Subsystem, *, in_full: bool = False) -> str:
-    folder = part.folder
-    if not in_full:
-        words = _CONVENTIONS.sub("", folder + "/").strip("/").split("/")
-        folder = "/".join(word for word, _ in groupby(words))
+def _titles(part: Subsystem) -> list[str]:
+    """Titles for a subsystem, the shortest first."""
+    words = _CONVENTIONS.sub("", part.folder + "/").strip("/").split("/")
+    folders = ["/".join(word for word, _ in groupby(words)), "/".join(words), part.folder]
     if part.prefix:
-        names = [posixpath.basename(path) for path in part.files]
-        return posixpath.join(folder, names[0] if len(names) == 1 else f"{part.prefix}*")
-    return folder or part.folder or "Top-level code"
+        name = posixpath.basename(part.files[0]) if len(part.files) == 1 else f"{part.prefix}*"
+        return [posixpath.join(folder, name) for folder in folders]
+    return [folder or ("Core" if part.folder else "Top-level code") for folder in folders]
 
 
 def _purpose(part: Subsystem) -> str:
     place = f"{part.folder}/" if part.folder else "the top folder"
-    if part.prefix:
-        return f"The files in {place} whose names begin with {part.prefix}."
-    return f"The code in {place}" + (" that has no page of its own." if part.children else ".")
+    if not part.prefix:
+        return f"The code in {place}."
+    if len(part.files) == 1:
+        return f"The code in {part.files[0]}."
+    return f"The files in {place} whose names begin with {part.prefix}."

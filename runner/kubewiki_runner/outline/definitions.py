@@ -23,14 +23,18 @@ class Chooser:
 
     def __init__(self, code_map: CodeMap, path: str) -> None:
         self._path = path
+        self._stem = _letters(path.rpartition("/")[2].partition(".")[0])
+        names = {_own_name(definition) for definition in code_map.definitions(path)}
         self._uses = Counter(
             name
             for user in code_map.importers.get(path, ())
             for name, _ in code_map.facts[user].references
+            if name in names
         )
         # Of overloads, and of a prototype and its function, the documented or the longest stays.
         ordered = sorted(code_map.definitions(path), key=lambda d: (bool(d.doc), d.end - d.start))
-        self._all = {d.name: d for d in ordered if not _TEST_MODULE.match(d.name)}
+        distinct = {(d.start, d.signature): d for d in ordered}.values()
+        self._all = {d.name: d for d in distinct if not _TEST_MODULE.match(d.name)}
         self._members: dict[str, list[Definition]] = {}
         for definition in self._all.values():
             self._members.setdefault(self._owner(definition), []).append(definition)
@@ -54,6 +58,8 @@ class Chooser:
             + math.log2(2 + definition.end - definition.start) / 2
             + math.log2(1 + len(self._members.get(definition.name, ())))
             + 2 * bool(definition.doc)
+            + 2 * (definition.kind in TYPE_KINDS)
+            + 2 * (_letters(definition.name) == self._stem)
             + 5 * self._is_public(definition)
         )
 
@@ -93,7 +99,7 @@ def describe(draft: Draft, path: str, chooser: Chooser, most: int, most_members:
     main = chooser.main()
     lines = []
     for definition in _in_order(main[:most]):
-        lines.append(item(definition, 320))
+        lines.append(item(definition, 240))
         # The file's first definition gets most of the room for members.
         room = most_members if definition is main[0] else most_members // 3
         lines += [
@@ -107,6 +113,10 @@ def describe(draft: Draft, path: str, chooser: Chooser, most: int, most_members:
 
 def _in_order(definitions: Sequence[Definition]) -> list[Definition]:
     return sorted(definitions, key=lambda definition: definition.start)
+
+
+def _letters(name: str) -> str:
+    return re.sub("[-_]", "", name).lower()
 
 
 def _own_name(definition: Definition) -> str:

@@ -5,16 +5,17 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from kubewiki.edition import Citation, Entry
+from kubewiki.pages.format import citations_of, marker
 
 _MAX_NODES = 12
-_MAX_EDGES = 18
+_MAX_EDGES = 16
 _MAX_LABEL = 48
 
 _MARKUP = re.compile(
-    r"[\\`*\[\]<>|~$#]|&(?=#|\w+;)|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|(?<=\w)@|^[-+=]"
+    r"[\\`*\[\]<>~$#]|&(?=#|\w+;)|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|(?<=\w)@|^[-+=]"
 )
 _NUMBERED = re.compile(r"^(\d+)([.)])")
-_UNCITABLE = re.compile(r"\[\[|\]\]|[`|\\]|^\s")
+_PLAIN_PATH = re.compile(r"[\w./-]+")
 
 
 def text(words: str) -> str:
@@ -24,9 +25,9 @@ def text(words: str) -> str:
 
 def code(words: str) -> str:
     words = _one_line(words)
-    if "|" in words or "`" in words or not words:
-        return text(words)
-    return f"`{words}`"
+    fence = "`" * (1 + max(map(len, re.findall("`+", words)), default=0))
+    space = " " * (len(fence) > 1)
+    return words and f"{fence}{space}{words}{space}{fence}"
 
 
 def link(entry: Entry) -> str:
@@ -46,15 +47,17 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """Without its empty columns; nothing at all if there are no rows."""
     columns = [column for column in zip(heads, *rows, strict=True) if any(column[1:])]
     ruled = [(head, "---", *cells) for head, *cells in columns]
-    return "\n".join(f"| {' | '.join(row)} |" for row in zip(*ruled, strict=True))
+    escaped = ([cell.replace("|", "\\|") for cell in row] for row in zip(*ruled, strict=True))
+    return "\n".join(f"| {' | '.join(row)} |" for row in escaped)
 
 
 def diagram(edges: Counter[tuple[str, str]], labels: Mapping[str, str]) -> str:
-    """A flowchart of the heaviest edges. Of two opposite edges, only the heavier is drawn."""
+    """A flowchart of the heaviest edges, less those that heavier ones imply or oppose."""
     ids: dict[str, str] = {}
     drawn: list[tuple[str, str]] = []
     for (source, target), _ in edges.most_common():
-        if (target, source) not in drawn and len(ids.keys() | {source, target}) <= _MAX_NODES:
+        fits = len(ids.keys() | {source, target}) <= _MAX_NODES
+        if fits and (target, source) not in drawn and not _leads(drawn, source, target):
             for node in (source, target):
                 ids.setdefault(node, f"n{len(ids)}")
             drawn.append((source, target))
@@ -82,10 +85,14 @@ class Draft:
 
     def cite(self, path: str, start: int, end: int) -> str:
         """A citation or, if the format cannot spell it, the path as text."""
-        if end < 1 or _UNCITABLE.search(path) or not path.isprintable():
+        citation = Citation(path, start, end)
+        mark = marker(citation)
+        spelt = _PLAIN_PATH.fullmatch(path) or (
+            path.isprintable() and {*path}.isdisjoint("|`") and citations_of(mark) == (citation,)
+        )
+        if end < 1 or not spelt:
             return text(path)
-        mark = f"[[{path}:{start}-{end}]]"
-        self._cited[mark] = Citation(path, start, end)
+        self._cited[mark] = citation
         return mark
 
     def excerpt(self, path: str, start: int, end: int) -> str:
@@ -97,6 +104,13 @@ class Draft:
         body = "\n\n".join(self.blocks) + "\n"
         used = sorted((at, mark) for mark in self._cited if (at := body.find(mark)) >= 0)
         return body, tuple(self._cited[mark] for _, mark in used)
+
+
+def _leads(edges: list[tuple[str, str]], source: str, target: str) -> bool:
+    reached = {source}
+    while more := {end for start, end in edges if start in reached} - reached:
+        reached |= more
+    return target in reached
 
 
 def _one_line(words: str) -> str:

@@ -4,8 +4,9 @@ import posixpath
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import chain
 
-from kubewiki.codemap.files import language_of, role_of
+from kubewiki.codemap.files import language_sizes, role_of
 from kubewiki.codemap.graph import dependencies, owners
 from kubewiki.codemap.map import CodeMap
 from kubewiki.edition import Catalog, Entry, Page
@@ -14,6 +15,7 @@ from kubewiki_runner.outline import build, definitions
 from kubewiki_runner.outline.catalog import OVERVIEW, find_readme
 from kubewiki_runner.outline.markup import Draft, code, count, diagram, link, listed, table, text
 from kubewiki_runner.outline.prose import introduction, summary
+from kubewiki_runner.outline.subsystems import common_folder
 
 LABEL = "> This page is an outline. It was made from the code and its comments, with no model."
 
@@ -52,7 +54,14 @@ class _Outline:
         self._children: dict[str | None, list[Entry]] = {}
         for entry in catalog:
             self._children.setdefault(entry.parent, []).append(entry)
+        self._in_folder = Counter(map(posixpath.dirname, self._source))
         self._chooser = cache(lambda path: definitions.Chooser(code_map, path))
+        # The files of each page and of the pages under it, which come after it.
+        self._files: dict[str, list[str]] = {}
+        for entry in reversed(catalog):
+            inner = (self._files.get(c.slug, []) for c in self._children.get(entry.slug, []))
+            known = (path for path in chain(entry.files, *inner) if path in self._roles)
+            self._files[entry.slug] = list(dict.fromkeys(known))
 
     def page(self, entry: Entry) -> Page:
         draft = Draft()
@@ -63,29 +72,23 @@ class _Outline:
         else:
             self._opening(draft, entry)
             self._parts(draft, self._children.get(entry.slug, []))
-            self._neighbours(draft, entry)
-        source = [path for path in files if self._roles[path] == "source"]
-        if entry.slug != OVERVIEW:
             self._entry_points(draft, [p for p in files if self._roles[p] in ("source", "example")])
-        self._code(draft, source)
+            self._neighbours(draft, entry)
+        self._code(draft, [path for path in files if self._roles[path] == "source"])
         self._build(draft, [path for path in files if self._roles[path] == "build"])
-        rest = [path for path in files if self._roles[path] not in ("source", "build")]
         if entry.slug != OVERVIEW:
-            self._folders(draft, rest)
+            self._folders(draft, [p for p in files if self._roles[p] not in ("source", "build")])
         return Page("outline", *draft.finish())
 
     def _overview(self, draft: Draft) -> None:
         draft.add(*self._readme(draft, "", 3))
         draft.add(f"{text(self._name)} has {self._size(self._source or list(self._roles))}.")
-        self._parts(draft, [e for e in self._children.get(None, []) if e.slug != OVERVIEW])
+        top = self._children.get(OVERVIEW, []) + self._children.get(None, [])
+        self._parts(draft, [entry for entry in top if entry.slug != OVERVIEW])
         best = [
-            (
-                self._chooser(path).score(definition) * (self._map.rank.get(path, 1) - 1),
-                path,
-                definition,
-            )
+            (self._chooser(path).score(d) * (self._map.rank.get(path, 1) - 0.7), path, d)
             for path in self._source[: 3 * _MAX_KEY_DEFINITIONS]
-            for definition in self._chooser(path).main()[:1]
+            for d in self._chooser(path).main()[:1]
         ]
         rows = [
             (code(d.name), text(summary(d.doc)), self._page_of(p), draft.cite(p, d.start, d.end))
@@ -99,18 +102,18 @@ class _Outline:
         self._entry_points(draft, self._source, with_commands=True)
 
     def _opening(self, draft: Draft, entry: Entry) -> None:
-        files = self._all_files(entry)
-        folder = self._folder(entry)
+        files, folder = self._files[entry.slug], self._folder(entry)
         about = self._readme(draft, folder, 2) if folder else []
         draft.add(*(about or [text(self._folder_doc(entry, _MAX_PURPOSE))]))
-        size = f" {'With its parts it' if entry.slug in self._children else 'It'} has {self._size(files)}."
-        draft.add(text(entry.purpose[:_MAX_PURPOSE]) + (size if files else ""))
+        subject = "With its parts it" if entry.slug in self._children else "This page"
+        size = f" {subject} covers {self._size(files)}." if files else ""
+        draft.add(text(entry.purpose[:_MAX_PURPOSE]) + size)
         if not files and entry.slug not in self._children:
             others = [link(e) for e in self._children.get(entry.parent, []) if e is not entry]
             draft.add("This page owns no files." + (f" See {listed(others, 8)}." if others else ""))
 
     def _parts(self, draft: Draft, parts: Sequence[Entry]) -> None:
-        files = {part.slug: self._all_files(part) for part in parts}
+        files = {part.slug: self._files[part.slug] for part in parts}
         rows = [
             (link(part), self._gist(part, files[part.slug]), f"{len(files[part.slug]):,}")
             for part in parts[: 2 * _MAX_ROWS]
@@ -133,16 +136,16 @@ class _Outline:
         for verb, edges in (("Uses", self._map.imports), ("Used by", self._map.importers)):
             others = (other for path in entry.files for other in edges.get(path, ()))
             pages = Counter(self._owner[p] for p in others if p in self._owner and p not in own)
-            links = [f"{link(self._entries[slug])} ({n:,})" for slug, n in pages.most_common()]
+            links = [link(self._entries[slug]) for slug, _ in pages.most_common()]
             lines += [f"- {verb} {listed(links, 8)}."] if links else []
         top = self._map.ranked(path for path in own if self._roles.get(path) == "source")[:10]
         inside = dependencies({path: path for path in top}, self._map)
-        labels = {path: self._short(path, top) for path in top}
+        labels = {path: path[len(common_folder(top)) :].lstrip("/") for path in top}
         drawn = diagram(inside, labels) or self._surroundings(entry)
         draft.section(
             "Dependencies",
-            lines and "\n".join(["With the number of imports between files:", "", *lines]) or "",
-            drawn and "An arrow points at what is used.",
+            "\n".join(lines),
+            drawn and "The main dependencies. An arrow points at what is used.",
             drawn,
         )
 
@@ -155,10 +158,10 @@ class _Outline:
 
     def _entry_points(self, draft: Draft, files: list[str], *, with_commands: bool = False) -> None:
         lines = [
-            f"- The command {code(name)} runs {code(target[:200])}. {self._whole(draft, path)}"
+            f"- The command {code(name)} runs {code(target[:200])}. {draft.cite(path, at, at)}"
             for path in ("pyproject.toml", "package.json")
             if with_commands and path in self._roles
-            for name, target in build.commands(self._snapshot, path).items()
+            for name, target, at in build.commands(self._snapshot, path)
         ]
         mains = [
             (p, main) for p in files if p in self._map.facts and (main := self._map.facts[p].main)
@@ -177,12 +180,13 @@ class _Outline:
     def _code(self, draft: Draft, files: list[str]) -> None:
         defining = (p for p in files if self._chooser(p).main() or self._chooser(p).values())
         described = dict(zip(defining, _DETAIL, strict=False))
+        folder = common_folder(files)
         blocks: list[str] = []
         for path, (most, most_members) in described.items():
             if len(files) <= 2:
                 most, most_members = 2 * most, 2 * most_members
             doc = text(summary(self._map.facts[path].doc, _MAX_PURPOSE))
-            blocks += [f"### {text(self._short(path, files))}", doc]
+            blocks += [f"### {text(path[len(folder) :].lstrip('/'))}", doc]
             blocks += definitions.describe(draft, path, self._chooser(path), most, most_members)
         draft.section("Main definitions", *blocks)
         rest = [p for p in files if p not in described and self._snapshot.files[p].lines]
@@ -232,27 +236,16 @@ class _Outline:
         names = self._names(self._map.ranked(source)[:4], 4)
         return text(words) or names or text(summary(entry.purpose))
 
-    def _folder(self, entry: Entry) -> str:
-        """The folder that the page is about, unless it shares that with its parent or siblings."""
-        files = self._all_files(entry)
-        folder = posixpath.commonpath([posixpath.dirname(p) for p in files]) if files else ""
-        inside = set(files)
-        rivals = [
-            *self._children.get(entry.parent, []),
-            self._entries.get(entry.parent or "", entry),
-        ]
-        shared = any(
-            posixpath.dirname(path) == folder and path not in inside
-            for rival in rivals
-            for path in rival.files[:_MAX_ROWS]
-            if self._roles.get(path) == "source"
-        )
-        return "" if shared else folder
+    def _folder(self, entry: Entry) -> str | None:
+        """The folder that the page is about, if it has most of the source that lies right there."""
+        files = self._files[entry.slug]
+        folder = common_folder(files)
+        own = sum(posixpath.dirname(path) == folder for path in files)
+        return folder if 2 * own >= self._in_folder[folder] else None
 
     def _folder_doc(self, entry: Entry, limit: int) -> str:
         """What the file that stands for the page's folder says of it."""
-        files = self._all_files(entry)
-        folder = posixpath.commonpath([posixpath.dirname(p) for p in files]) if files else ""
+        folder = common_folder(self._files[entry.slug])
         names = (*_FOLDER_FILES, f"{posixpath.basename(folder)}.go")
         paths = [path for name in names if (path := posixpath.join(folder, name)) in entry.files]
         return next(filter(None, (self._doc(path, limit) for path in paths)), "")
@@ -266,19 +259,11 @@ class _Outline:
         names = dict.fromkeys(m[n].name for n in range(limit) for m in mains if n < len(m))
         return ", ".join(map(code, list(names)[:limit]))
 
-    def _all_files(self, entry: Entry) -> list[str]:
-        """The files of a page and of the pages under it."""
-        files = [path for path in entry.files if path in self._roles]
-        for child in self._children.get(entry.slug, []):
-            files += self._all_files(child)
-        return list(dict.fromkeys(files))
-
     def _size(self, files: list[str]) -> str:
-        lines: Counter[str | None] = Counter()
-        for path in files:
-            lines[language_of(path)] += self._snapshot.files[path].lines
-        main = [name for name, n in lines.most_common(3) if name and n > lines.total() / 20]
-        size = f"{count(lines.total(), 'line')} in {count(len(files), 'file')}"
+        sizes = language_sizes(self._snapshot, files)
+        main = [name for name, size in sizes.most_common(3) if size > sizes.total() / 20]
+        lines = sum(self._snapshot.files[path].lines for path in files)
+        size = f"{count(lines, 'line')} in {count(len(files), 'file')}"
         return f"{size} ({text(', '.join(main))})" if main else size
 
     def _whole(self, draft: Draft, path: str) -> str:
@@ -286,11 +271,6 @@ class _Outline:
 
     def _page_of(self, path: str) -> str:
         return link(self._entries[self._owner[path]]) if path in self._owner else ""
-
-    @staticmethod
-    def _short(path: str, among: list[str]) -> str:
-        folder = posixpath.commonpath([posixpath.dirname(other) for other in among])
-        return path[len(folder) :].lstrip("/")
 
 
 def _left_out(files: int) -> str:

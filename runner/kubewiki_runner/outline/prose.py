@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from kubewiki.snapshot import split_lines
@@ -10,7 +11,7 @@ from kubewiki.snapshot import split_lines
 _README_LINES = 200
 _MAX_PARAGRAPH = 700
 _LEAST_WORDS = 5
-_LEAST_LETTERS = 20
+_LEAST_LETTERS = 12
 
 # What each kind of inline markup leaves behind. Every repeat is bounded.
 _INLINE = [
@@ -18,7 +19,7 @@ _INLINE = [
     for pattern, kept in (
         (r"!\[[^\]]{0,200}\](\([^)]{0,500}\)|\[[^\]]{0,100}\])?", ""),
         (r"(?<!\w)\[([^\[\]]{0,200})\](\([^)]{0,500}\)|\[[^\]]{0,100}\])", r"\1"),
-        (r"\[(`[^`]{1,100}`)\]", r"\1"),
+        (r"(?<![^\s(])\[(`[^`]{1,100}`|[A-Z][\w .]{1,60})\]", r"\1"),
         (r"`([^`<]{1,200}?) ?<[^>]{1,300}>`_{1,2}", r"\1"),
         (r":[a-z:]{2,20}:`[~!.]{0,2}([^`<]{1,200}?)( ?<[^>`]{1,200}>)?`", r"\1"),
         (r"\{@\w{1,12} +#?([^}]{1,200})\}", r"\1"),
@@ -28,15 +29,18 @@ _INLINE = [
             r"|sub|summary|sup|tt)\b[^<>]{0,500}>",
             "",
         ),
-        (r"(?<![\w*])(\*{1,2})(?=[^\s*])([^*]{1,200})\1(?![\w*])", r"\2"),
+        (r"(?<![\w*])(_?)(\*{1,2})(?=[^\s*])([^*]{1,200})\2\1(?![\w*])", r"\3"),
         (r"`_{1,2}(?!\w)|`|[@\\]brief ", ""),
     )
 ]
 _DOC_END = re.compile(
-    r"\n[ \t]*(\n|[@:]\w|\.\. |>>>|```|<(p|pre|param|returns|remarks)\b|(Args|Returns|Raises):)"
+    r"\n[ \t]*(\n|@\w|:(param|return|raise|type|rtype)|[-*] "
+    r"|\.\. |>>>|```|<(p|pre|param|returns|remarks)\b|(Args|Returns|Raises):)"
 )
+_OPENING_TAG = re.compile(r"\A@(module|experimental|description|file|fileoverview|internal)\s+")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?](?= |$)|。")
 _NOT_PROSE = re.compile(r"[#|:=]|\.\. |[-*+] |\d+\. |\[[^\]]*\]: |\[!\w+\]|<!--|\$ |image:")
+_ITEM = re.compile(r"[> ]*+[-*+] ")
 _UNDERLINE = re.compile(r"[-=~^*]{3,}")
 
 
@@ -48,6 +52,7 @@ class Paragraph(NamedTuple):
 
 def summary(doc: str, limit: int = 200) -> str:
     """The whole sentences of a doc comment's first paragraph that fit in `limit` characters."""
+    doc = _OPENING_TAG.sub("", doc)
     paragraphs = (p for p in re.split(r"\n[ \t]*\n", doc) if not _is_heading(p.split("\n")))
     first = _DOC_END.split("\n" + next(paragraphs, "").strip(), maxsplit=1)[0]
     return _fit(_plain(first), limit).rstrip(":")
@@ -61,6 +66,7 @@ def introduction(readme: str, limit: int) -> list[Paragraph]:
             if found:
                 break
             continue
+        lines[1:] = takewhile(lambda line: not _ITEM.match(line), lines[1:])
         raw = " ".join(line.lstrip("> ") for line in lines)[: 8 * _MAX_PARAGRAPH]
         words = _plain(raw)
         outside_links = _plain(
@@ -70,9 +76,12 @@ def introduction(readme: str, limit: int) -> list[Paragraph]:
         enough = len(words.split()) >= _LEAST_WORDS or not words.isascii()
         indented = lines[0].startswith(("    ", "\t")) and "<" not in raw
         if enough and letters >= _LEAST_LETTERS and not indented and not _NOT_PROSE.match(raw):
-            if words.endswith(":") and found:
-                break  # it leads to a list or to code, which is not shown
-            found.append(Paragraph(_fit(words, _MAX_PARAGRAPH), start, start + len(lines) - 1))
+            if found and (words.endswith(":") or "licens" in words.lower()):
+                break  # what a colon leads to is not shown
+            shown = _fit(words, _MAX_PARAGRAPH).rstrip(":")
+            found.append(Paragraph(shown, start, start + len(lines) - 1))
+            if words.endswith(":"):
+                break
     return found[:limit]
 
 

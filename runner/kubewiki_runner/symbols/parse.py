@@ -1,17 +1,18 @@
 """Turns one file into facts, with the query in `queries/` for its grammar.
 
 A query captures a definition under its kind (`@class`), together with its `@name` and perhaps the
-`@owner` that qualifies it, its `@body` and its `@doc` string. Where two patterns match one name, the
-earlier wins. The other captures stand alone:
+`@owner` that qualifies it, its `@body` and its `@doc` string. Where two patterns match one name,
+the earlier wins. The other captures stand alone:
 
     @scope      qualifies the definitions inside it without being one; has a @name too
     @decorator  belongs to the definition below it
     @comment    documents the definition below it, or the file; @header is the file's doc string
-    @import     with a @module, is imported from that
+    @import     with a @module, is imported from that; with @relative, from beside the file
     @reference, @package, @main
 """
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
@@ -41,6 +42,8 @@ _MAX_SIGNATURE = 240
 _MAX_NAME = 200
 _KEYWORDS = re.compile(rb"[ \t]*[a-z ]*")
 _LINE_END = re.compile(rb"[ \t]*(\n|//|#)")
+# With no preprocessor, `class LIB_EXPORT Pool {` reads as a function and loses its members.
+_EXPORT_MACRO = re.compile(r"\b(class |struct )[A-Z0-9]++_[A-Z0-9_]++ (?=\w++\s*+(:|\{|final))")
 _SPACE = re.compile(rb"\s*")
 
 
@@ -55,6 +58,8 @@ def _grammar(name: str) -> tuple[Parser, Query]:
 
 def parse(grammar: str, text: str) -> Facts:
     parser, query = _grammar(grammar)
+    if grammar == "cpp":
+        text = _EXPORT_MACRO.sub(r"\1", text)
     data = text.encode()
     return _File(data, QueryCursor(query).matches(parser.parse(data).root_node)).facts()
 
@@ -162,24 +167,24 @@ class _File:
     def _references(self) -> tuple[tuple[str, int], ...]:
         """Each name's first use, which is neither its definition nor its import."""
         skipped = {match["name"][0].start_byte for match in self._named if "scope" not in match}
-        lines = {
-            line
-            for match in self._imports
-            for node in match["import"] + match.get("module", [])
-            for line in range(_first_line(node), _last_line(node) + 1)
-        }
+        statements = (_statement(match["import"][0]) for match in self._imports)
+        imports = sorted({node.byte_range for node in statements})
         first: dict[bytes, int] = {}
         for node in self._nodes["reference"]:
-            start = node.start_byte
-            name = self._data[start : node.end_byte]
-            if name not in first and start not in skipped and _first_line(node) not in lines:
-                first[name] = _first_line(node)
+            start, end = node.byte_range
+            name = self._data[start:end]
+            if name not in first and start not in skipped:
+                at = bisect(imports, (start, len(self._data)))
+                if not at or imports[at - 1][1] <= start:
+                    first[name] = _first_line(node)
         return tuple((name.decode(), n) for name, n in first.items() if 1 < len(name) <= _MAX_NAME)
 
     def _imported(self, match: Match) -> list[str]:
         node = match["import"][0]
         written = re.sub(r"\s(//|#).*|\s+as\s+\w+|\s*=>\s*\w+", "", self._text(node)[:10_000])
         written = "".join(written.removeprefix("import ").split()).strip("\"'`;")
+        if "relative" in match:
+            return [f"./{written}"]
         if "module" not in match:
             return _expand(written)
         module = self._text(match["module"][0])
@@ -226,6 +231,10 @@ def _last_line(node: Node) -> int:
     """Some nodes take in the line break after them."""
     row, column = node.end_point
     return max(row + bool(column), _first_line(node))
+
+
+def _statement(imported: Node) -> Node:
+    return imported if imported.type == "import_declaration" else imported.parent or imported
 
 
 def _plain(name: str) -> str:

@@ -14,5 +14,5 @@
 (file_scoped_namespace_declaration name: (_) @package)
 (compilation_unit (global_statement) @main)
 (attribute_list) @decorator
-(comment) @comment
+[(comment) (documentation_comment)] @comment
 (identifier) @reference

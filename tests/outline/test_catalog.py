@@ -1,0 +1,83 @@
+import random
+
+import pytest
+
+from kubewiki.codemap.files import role_of
+from kubewiki.codemap.link import link
+from kubewiki.snapshot import Snapshot
+from kubewiki_runner.outline.catalog import outline_catalog
+
+
+def catalog_of(lines, max_pages=200):
+    snapshot = Snapshot.of({path: "x\n" * count for path, count in lines.items()})
+    return outline_catalog(snapshot, link(snapshot, {}), max_pages=max_pages)
+
+
+def shape(catalog):
+    return {entry.slug: (entry.parent, set(entry.files)) for entry in catalog}
+
+
+def random_tree(rng):
+    folders = ["src", "lib", "a", "A", "a b", "é", "tests", "overview", "+"]
+    return {
+        "/".join([*rng.choices(folders, k=rng.randrange(4)), f"{rng.choice('abc')}_{n}.zig"]): size
+        for n, size in enumerate(rng.choices([0, 5, 90, 900], k=rng.randrange(150)))
+    } | {"Makefile": 3}
+
+
+@pytest.mark.parametrize("max_pages", [1, 2, 3, 8, 200])
+def test_every_source_file_has_exactly_one_page(max_pages):
+    for seed in range(25):
+        lines = random_tree(random.Random(seed))
+        catalog = catalog_of(lines, max_pages)
+        owned = [path for entry in catalog for path in entry.files if role_of(path) == "source"]
+        assert sorted(owned) == sorted(path for path in lines if role_of(path) == "source")
+        slugs = [entry.slug for entry in catalog]
+        assert slugs[0] == "overview"
+        assert len(set(slugs)) == len(slugs) <= max_pages
+        assert all(e.parent is None or e.parent in slugs[:at] for at, e in enumerate(catalog))
+
+
+SHOP = {
+    "README.md": 5,
+    "Dockerfile": 5,
+    "tests/test_a.py": 50,
+    "src/shop/main.py": 100,
+    "src/shop/tiny/a.py": 10,
+    "src/shop/web/a.py": 300,
+    "src/shop/web/b.py": 300,
+    "src/shop/db/base.py": 900,
+    "src/shop/db/sql/a.py": 1500,
+}
+
+
+def test_large_parts_are_nested_and_tiny_ones_merged():
+    assert shape(catalog_of(SHOP)) == {
+        "overview": (None, {"README.md"}),
+        "shop": (None, {"src/shop/main.py", "src/shop/tiny/a.py"}),
+        "shop-web": (None, {"src/shop/web/a.py", "src/shop/web/b.py"}),
+        "shop-db": (None, {"src/shop/db/base.py"}),
+        "shop-db-sql": ("shop-db", {"src/shop/db/sql/a.py"}),
+        "build-and-deployment": (None, {"Dockerfile"}),
+        "tests": (None, {"tests/test_a.py"}),
+    }
+
+
+def test_a_small_edit_changes_only_its_own_page():
+    expected = shape(catalog_of(SHOP))
+    expected["shop-web"][1].add("src/shop/web/c.py")
+    assert (
+        shape(catalog_of(SHOP | {"src/shop/web/c.py": 30, "src/shop/db/base.py": 950})) == expected
+    )
+
+
+def test_a_crowded_folder_is_split_by_name():
+    lines = {f"{name}.c": 20 for name in "abcdefghijkl"} | {"net_in.c": 500, "net_out.c": 500}
+    assert shape(catalog_of(lines))["net"] == (None, {"net_in.c", "net_out.c"})
+
+
+def test_titles_skip_folders_that_say_nothing():
+    root = "core/src/main/java/com/acme"
+    lines = {f"{root}/core/io/A.java": 900, f"{root}/core/B.java": 2000, "web/a.ts": 99}
+    lines |= {"core/src/main/java/module-info.java": 5, "web/b.ts": 99}
+    assert [e.title for e in catalog_of(lines)] == ["Overview", "core", "core/io", "web"]
