@@ -1,0 +1,98 @@
+"""The terms of one file, for the whole of it and for each passage, packed for bisection."""
+
+import zlib
+from array import array
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Self
+
+from kubewiki.codemap.facts import Definition
+from kubewiki.search.terms import count, whole
+from kubewiki.snapshot import split_lines
+
+_MIN_LINES = 8
+_MAX_LINES = 60
+_MAX_PASSAGES = 0xFFFF
+_MAX_COUNT = 0xFFFF
+_NAME_WEIGHT = 3
+
+
+class Passage(NamedTuple):
+    start: int
+    end: int
+    length: int
+
+
+class Record(NamedTuple):
+    """Passage 0 is the whole file."""
+
+    passages: Sequence[int]
+    """The three numbers of each, in a row."""
+    entries: Sequence[int]
+    """Sorted: 32 bits of a term's hash, 16 of a passage's number and 16 of its count there."""
+
+    @classmethod
+    def decode(cls, data: bytes) -> Self:
+        numbers = array("Q", zlib.decompress(data))
+        return cls(numbers[1 : numbers[0] + 1], numbers[numbers[0] + 1 :])
+
+    def passage(self, number: int) -> Passage:
+        return Passage(*self.passages[3 * number : 3 * number + 3])
+
+    def total(self, key: int) -> int:
+        at = bisect_left(self.entries, key)
+        found = at < len(self.entries) and self.entries[at] - key <= _MAX_COUNT
+        return self.entries[at] - key if found else 0
+
+    def counts(self, key: int) -> Iterator[tuple[int, int]]:
+        """The number of each passage that holds the term, and how often it does."""
+        first = bisect_left(self.entries, key + _MAX_COUNT + 1)
+        for entry in self.entries[first : bisect_left(self.entries, key + (1 << 32), first)]:
+            yield divmod(entry - key, _MAX_COUNT + 1)
+
+
+def key_of(term: str) -> int:
+    return zlib.crc32(term.encode()) << 32
+
+
+def defined(term: str) -> str:
+    """The term that only a definition of this name has."""
+    return f"={term}"
+
+
+def encode(text: str, definitions: Sequence[Definition]) -> bytes:
+    lines = split_lines(text)
+    total: Counter[str] = Counter()
+    passages: list[int] = []
+    entries: list[int] = []
+    for number, (start, end, names) in enumerate(_cut(len(lines), definitions), 1):
+        counts = count("\n".join([*lines[start - 1 : end], *names * (_NAME_WEIGHT - 1)]))
+        counts.update(defined(whole(name.rpartition(".")[2])) for name in names)
+        total.update(counts)
+        if number <= _MAX_PASSAGES:
+            passages += (start, end, counts.total())
+            entries += _entries(number, counts)
+    passages = [1, len(lines), total.total(), *passages]
+    numbers = [len(passages), *passages, *sorted(entries + _entries(0, total))]
+    return zlib.compress(array("Q", numbers).tobytes(), 1)
+
+
+def _entries(number: int, counts: Counter[str]) -> list[int]:
+    return [key_of(term) | number << 16 | min(n, _MAX_COUNT) for term, n in counts.items()]
+
+
+def _cut(lines: int, definitions: Sequence[Definition]) -> Iterator[tuple[int, int, list[str]]]:
+    """Passages that begin at definitions, with the names defined in each. Short ones are joined."""
+    names_at: dict[int, list[str]] = {}
+    for definition in definitions:
+        names_at.setdefault(definition.start, []).append(definition.name)
+    start = 1
+    names: list[str] = []
+    for line in range(1, lines + 1):
+        if line - start >= (_MIN_LINES if line in names_at else _MAX_LINES):
+            yield start, line - 1, names
+            start, names = line, []
+        names += names_at.get(line, ())
+    if lines:
+        yield start, lines, names
