@@ -23,6 +23,7 @@ class Chooser:
 
     def __init__(self, code_map: CodeMap, path: str) -> None:
         self._path = path
+        self._grammar = grammar_of(path)
         self._stem = _letters(path.rpartition("/")[2].partition(".")[0])
         names = {_own_name(definition) for definition in code_map.definitions(path)}
         self._uses = Counter(
@@ -74,10 +75,10 @@ class Chooser:
         return owner.name if owner and not lends else ""
 
     def _is_public(self, definition: Definition) -> bool:
-        name, grammar = _own_name(definition), grammar_of(self._path)
-        if grammar == "go":
+        name = _own_name(definition)
+        if self._grammar == "go":
             return name[0].isupper() or name == "main"
-        if grammar == "rust":
+        if self._grammar == "rust":
             return definition.signature.startswith(("pub", "macro", "fn main"))
         if definition.kind == "module":
             return definition.name in self._members

@@ -91,12 +91,17 @@ class _Outline:
             for d in self._chooser(path).main()[:1]
         ]
         rows = [
-            (code(d.name), text(summary(d.doc)), self._page_of(p), draft.cite(p, d.start, d.end))
+            (
+                code(d.name),
+                text(summary(d.doc) or self._doc(p, 200)),
+                self._page_of(p),
+                draft.cite(p, d.start, d.end),
+            )
             for _, p, d in sorted(best, reverse=True)[:_MAX_KEY_DEFINITIONS]
         ]
         draft.section(
             "Where to start reading",
-            table(("Definition", "What it is", "Page", "Source"), rows),
+            table(("Definition", "About", "Page", "Source"), rows),
             lead="The main definitions of the most central files.",
         )
         self._entry_points(draft, self._source, with_commands=True)
