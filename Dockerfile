@@ -1,7 +1,11 @@
 # To build with no network, see "The image" in docs/chart.md.
 ARG BASE=python:3.11-slim
 
-FROM ${BASE} AS system
+FROM scratch AS wheels
+# The brackets make the folder optional.
+COPY requirements.lock build/wheel[s] /
+
+FROM ${BASE} AS dependencies
 RUN if ! (command -v git && command -v ssh && command -v tini) >/dev/null; then \
       apt-get update \
       && apt-get install -y --no-install-recommends ca-certificates git openssh-client tini \
@@ -10,22 +14,20 @@ RUN if ! (command -v git && command -v ssh && command -v tini) >/dev/null; then 
     # ssh refuses to run for a user that /etc/passwd does not list.
     && groupadd --gid 65532 kubewiki \
     && useradd --uid 65532 --gid 65532 --no-log-init --home-dir /tmp kubewiki
-
-FROM system AS dependencies
 ARG PIP_NO_INDEX=0
-ENV PIP_NO_INDEX=${PIP_NO_INDEX} PIP_FIND_LINKS=/wheels PIP_NO_CACHE_DIR=1
-# The brackets make the folder optional.
-COPY requirements.lock build/wheel[s] /wheels/
-RUN python3 -m venv /opt/kubewiki \
-    && /opt/kubewiki/bin/pip install --quiet --require-hashes -r /wheels/requirements.lock
+COPY requirements.lock /opt/kubewiki/
+RUN --mount=type=bind,from=wheels,target=/wheels \
+    python3 -m venv /opt/kubewiki \
+    && /opt/kubewiki/bin/pip install --quiet --no-cache-dir --find-links /wheels \
+      --require-hashes -r /opt/kubewiki/requirements.lock
 
 FROM dependencies AS package
+ARG PIP_NO_INDEX=0
 COPY . /source
-RUN /opt/kubewiki/bin/pip install --quiet --no-deps --ignore-installed --no-warn-script-location \
-      --root /package /source
+RUN /opt/kubewiki/bin/pip install --quiet --find-links /source/build/wheels --no-deps \
+      --no-warn-script-location --root /package /source
 
-FROM system
-COPY --from=dependencies /opt/kubewiki /opt/kubewiki
+FROM dependencies
 COPY --from=package /package /
 ENV PATH=/opt/kubewiki/bin:${PATH} HOME=/tmp LANG=C.UTF-8 PYTHONUNBUFFERED=1
 USER 65532:65532
