@@ -294,13 +294,39 @@ spec:
                 type: integer
                 default: 20
               interval:
-                description: How often to look for commits.
+                description: How often to look for commits. Less than 5s counts as 5s.
                 maxLength: 32
                 type: string
                 default: 10m
                 x-kubernetes-validations:
                 - rule: self.matches(r'^(([0-9]+(?:\.[0-9]+)?)(ms|s|m|h|d))+$')
                   message: write a duration like 90s, 10m, 1h30m or 7d
+              minUpdateInterval:
+                description: The least time from one paid run of a branch to the next that a commit causes.
+                maxLength: 32
+                type: string
+                default: 0s
+                x-kubernetes-validations:
+                - rule: self.matches(r'^(([0-9]+(?:\.[0-9]+)?)(ms|s|m|h|d))+$')
+                  message: write a duration like 90s, 10m, 1h30m or 7d
+              webhook:
+                properties:
+                  secretRef:
+                    properties:
+                      name:
+                        description: 'A Secret in this namespace that has the label `kubewiki.dev/use:
+                          "true"`.'
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - name
+                    type: object
+                    description: A Secret whose key `token` holds the secret that the git host was given.
+                required:
+                - secretRef
+                type: object
+                description: Also look for commits when the git host reports a push.
               providerRef:
                 properties:
                   name:

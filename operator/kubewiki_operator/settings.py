@@ -29,7 +29,7 @@ which a standby leaves empty or zero:
     kubewiki_repositories                     gauge      how many there are
     kubewiki_repository_conditions{type}      gauge      how many have the condition true
     kubewiki_runs{state}                      gauge      Running or Waiting
-    kubewiki_runs_total{outcome}              counter    complete, partial, outline or failed
+    kubewiki_runs_ended_total{outcome}        counter    complete, partial, outline or failed
     kubewiki_run_seconds                      histogram  from a run's start to its end
     kubewiki_queue_wait_seconds               histogram  how long a branch waited for a slot
     kubewiki_staleness_seconds                gauge      the longest that a branch has been behind
@@ -99,6 +99,8 @@ class Settings(Spec):
     """The release's namespace, where Jobs run. It is always watched."""
     watch_namespaces: list[Name] = []
     """The other namespaces to watch. Empty means the whole cluster."""
+    host: str | None = None
+    """The address to serve on. By default every one."""
     port: int = 8080
     max_concurrent_runs: Annotated[int, Field(ge=1)] = 10
     default_provider: ProviderRef | None = None

@@ -115,6 +115,11 @@ class RepositoryStages(Spec):
     """Translating pages."""
 
 
+class Webhook(Spec):
+    secret_ref: SecretRef
+    """A Secret whose key `token` holds the secret that the git host was given."""
+
+
 class RepositorySpec(ContentSpec):
     """A repository of which kubewiki keeps a wiki."""
 
@@ -127,7 +132,11 @@ class RepositorySpec(ContentSpec):
     max_branches: Annotated[int, Field(ge=1, le=200)] = 20
     """The most branches that `branches` may select."""
     interval: Duration = "10m"
-    """How often to look for commits."""
+    """How often to look for commits. Less than 5s counts as 5s."""
+    min_update_interval: Duration = "0s"
+    """The least time from one paid run of a branch to the next that a commit causes."""
+    webhook: Webhook | None = None
+    """Also look for commits when the git host reports a push."""
     provider_ref: ProviderRef | None = None
     """The provider that writes the wiki. By default the chart's; with none, it is an outline."""
     stages: RepositoryStages = RepositoryStages()

@@ -1,0 +1,146 @@
+"""What to do about a branch: a pure function of the spec, the database and the time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from kubewiki.cost import Amount, dollars
+from kubewiki.specs.base import Budget
+from kubewiki.specs.content import ContentSpec
+from kubewiki_operator.jobs import RETRYABLE
+from kubewiki_operator.records import Attempt, BranchRecord, Observed, Problem
+
+_BACKOFF = [timedelta(minutes=minutes) for minutes in (1, 4, 15, 60, 240, 720)]
+
+
+@dataclass(frozen=True)
+class Goal:
+    """What the resource asks of each branch."""
+
+    content: ContentSpec
+    content_key: str
+    has_provider: bool
+    fingerprint: str
+    """Changes with the spec, a Secret, a budget or `reconcile-at`."""
+    min_update_interval: timedelta = timedelta()
+
+
+class Step(NamedTuple):
+    action: Literal["rest", "continue", "start", "update", "wait"]
+    """`update` is a start for no other cause than a new commit."""
+    message: str = ""
+    until: datetime | None = None
+
+
+def decide(record: BranchRecord, goal: Goal, observed: Observed, now: datetime) -> Step:
+    """Nothing here ends a run: whatever has changed meanwhile is left to the next one."""
+    branch, run = record.branch, record.run
+    if run and run.active:
+        return Step("continue")
+    if branch.name in observed.regenerate_branches:
+        return Step("start")
+    problem = trouble(record, goal)
+    if is_built(record, goal) and branch.built_revision == branch.head and not problem:
+        return Step("rest")
+    if run and run.finished_at and problem and _is_retry(record, goal):
+        if record.attempt.fingerprint != goal.fingerprint:
+            return Step("start")
+        if problem.reason == "BudgetExhausted":
+            return _not_before(_next_month(run.finished_at), now, problem.message)
+        until = run.finished_at + _BACKOFF[min(record.attempt.failures, len(_BACKOFF) - 1)]
+        return _not_before(until, now, f"{problem.message} The next try is at {_clock(until)}.")
+    if not is_built(record, goal):
+        return Step("start")
+    paid = _last_paid(record)
+    if paid and goal.min_update_interval and now < (until := paid + goal.min_update_interval):
+        message = f"A new commit waits until {_clock(until)}. Lower minUpdateInterval to go sooner."
+        return Step("wait", message, until)
+    return Step("update")
+
+
+def is_built(record: BranchRecord, goal: Goal) -> bool:
+    """Whether the branch has an edition from this spec, at whatever commit."""
+    if not record.edition or record.branch.built_key != goal.content_key:
+        return False
+    return not (goal.has_provider and record.edition.state == "outline")
+
+
+def trouble(record: BranchRecord, goal: Goal) -> Problem | None:
+    """Why the branch is degraded. That lasts through a retry."""
+    run = record.run
+    if run and run.active:
+        return record.attempt.follows
+    if run and run.state == "failed":
+        return Problem(run.reason, run.message, stalls=run.reason not in RETRYABLE)
+    if not goal.has_provider:
+        return None
+    if run and run.state == "succeeded" and run.reason:
+        return Problem(run.reason, run.message, stalls=run.reason == "BudgetExhausted")
+    if any(edition.state == "partial" for edition in record.editions.values()):
+        return Problem("PartialEdition", "Some pages are not written. The run's log says why.")
+    return None
+
+
+def next_attempt(record: BranchRecord, goal: Goal) -> Attempt:
+    problem = trouble(record, goal)
+    retry = problem is not None and _is_retry(record, goal)
+    # Retries share one budget, or a run that keeps failing could spend it again and again.
+    spent = record.attempt.spent_before.plus(record.spent) if retry else Amount()
+    generation = goal.content.generation
+    if generation.budget:
+        generation = generation.model_copy(update={"budget": _left_of(generation.budget, spent)})
+    unchanged = record.attempt.fingerprint == goal.fingerprint
+    return Attempt(
+        head=record.branch.head,
+        fingerprint=goal.fingerprint,
+        content=goal.content.model_copy(update={"generation": generation}),
+        follows=problem,
+        failures=record.attempt.failures + 1 if retry and unchanged else 0,
+        spent_before=spent,
+        last_paid=_last_paid(record),
+    )
+
+
+def pages_to_regenerate(record: BranchRecord, observed: Observed) -> Sequence[str] | None:
+    if record.branch.name in observed.regenerate_branches:
+        return observed.regenerate_pages
+    run = record.run
+    # The store carries a request over with the run's stored work, and this one left none.
+    if run and run.state != "succeeded" and not run.pages_done and not record.spent.tokens:
+        return run.regenerate if run.revision != record.branch.head else None
+    return None
+
+
+def _is_retry(record: BranchRecord, goal: Goal) -> bool:
+    """A run may take a newer head than it was asked for, or go on with an older one."""
+    run = record.run
+    if not run or run.state == "cancelled" or run.content_key != goal.content_key:
+        return False
+    return record.branch.head in (run.revision, record.attempt.head)
+
+
+def _last_paid(record: BranchRecord) -> datetime | None:
+    return (
+        record.run.finished_at if record.run and record.spent.tokens else record.attempt.last_paid
+    )
+
+
+def _left_of(budget: Budget, spent: Amount) -> Budget:
+    return Budget(
+        tokens=budget.tokens and max(0, budget.tokens - spent.tokens),
+        usd=budget.usd and dollars(max(0, int(Decimal(budget.usd).scaleb(9)) - spent.nano_usd)),
+    )
+
+
+def _not_before(until: datetime, now: datetime, message: str) -> Step:
+    return Step("wait", message, until) if now < until else Step("start")
+
+
+def _next_month(time: datetime) -> datetime:
+    return datetime(time.year + time.month // 12, time.month % 12 + 1, 1, tzinfo=UTC)
+
+
+def _clock(time: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M:%S} UTC"

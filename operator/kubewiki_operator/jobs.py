@@ -1,0 +1,172 @@
+"""A run's Job and Secret, and what the Job and its pods say about the run. No I/O."""
+
+import base64
+import copy
+import re
+import secrets
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from kubewiki.specs.base import GROUP, seconds
+from kubewiki.specs.run import RunInput
+from kubewiki.store.runs import Run
+from kubewiki_operator.cluster import RUN_LABEL, Key, Object, annotation, key_of
+from kubewiki_operator.records import Problem
+from kubewiki_operator.settings import JobSettings, LocalRoot
+from kubewiki_operator.slots import Claim
+
+RETRYABLE = ("OOMKilled", "DeadlineExceeded", "RunFailed", "JobRefused")
+"""The reasons with which the operator ends a run. The runner ends one only for a lasting cause."""
+
+_FOLDER = "/var/run/kubewiki"
+_FILE = "run.json"
+_PERMANENT_EXIT = 2
+_INTERRUPTED_EXIT = 75
+_PATIENCE = timedelta(seconds=30)
+_IMAGE_FAULTS = ("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName")
+_OUT_OF_MEMORY = Problem(
+    "OOMKilled",
+    "The runner ran out of memory. Raise the runner's memory limit in the chart, or leave large "
+    "folders out with spec.exclude.",
+)
+
+
+def job_name(repository: Key, run_id: str) -> str:
+    """Short enough for a label, with room for the suffix of a pod or a Secret."""
+    return f"{re.sub('[^a-z0-9]', '-', repository.name)[:32].rstrip('-')}-{run_id}"
+
+
+def build_job(
+    settings: JobSettings, claim: Claim, wiki_id: str, run_id: str, root: LocalRoot | None
+) -> Object:
+    name = job_name(claim.repository, run_id)
+    # A Job that was deleted and made again must not find the old Secret, which is about to go.
+    secret = f"{name}-{secrets.token_hex(3)}"
+    template = copy.deepcopy(settings.template)
+    template.setdefault("metadata", {}).setdefault("labels", {})[RUN_LABEL] = run_id
+    runner = template["spec"]["containers"][0]
+    runner.setdefault("env", []).append(
+        {"name": "KUBEWIKI_RUN_FILE", "value": f"{_FOLDER}/{_FILE}"}
+    )
+    mounts: list[tuple[str, str, Object]] = [("run", _FOLDER, {"secret": {"secretName": secret}})]
+    if root:
+        mounts.append(("local-root", str(root.mount_path), root.volume))
+    for volume, path, source in mounts:
+        template["spec"].setdefault("volumes", []).append({"name": volume, **source})
+        mount = {"name": volume, "mountPath": path, "readOnly": True}
+        runner.setdefault("volumeMounts", []).append(mount)
+
+    def on_exit(code: int) -> Object:
+        return {"containerName": runner["name"], "operator": "In", "values": [code]}
+
+    about = {
+        "repository": str(claim.repository),
+        "branch": claim.branch,
+        "wiki": wiki_id,
+        "providers": ",".join(sorted(claim.providers)),
+        "secret": secret,
+    }
+    return {
+        "metadata": {
+            "name": name,
+            "labels": settings.labels | {RUN_LABEL: run_id},
+            "annotations": settings.annotations | {f"{GROUP}/{k}": v for k, v in about.items()},
+        },
+        "spec": {
+            "backoffLimit": settings.backoff_limit,
+            "activeDeadlineSeconds": int(seconds(settings.active_deadline)),
+            "ttlSecondsAfterFinished": int(seconds(settings.ttl_after_finished)),
+            "podFailurePolicy": {
+                "rules": [
+                    {
+                        "action": "Ignore",
+                        "onPodConditions": [{"type": "DisruptionTarget", "status": "True"}],
+                    },
+                    {"action": "Ignore", "onExitCodes": on_exit(_INTERRUPTED_EXIT)},
+                    {"action": "FailJob", "onExitCodes": on_exit(_PERMANENT_EXIT)},
+                ]
+            },
+            "template": template,
+        },
+    }
+
+
+def build_secret(job: Object, given: RunInput) -> Object:
+    owner = {"apiVersion": "batch/v1", "kind": "Job"}
+    return {
+        "metadata": {
+            "name": annotation(job, "secret"),
+            "labels": {RUN_LABEL: given.run_id},
+            "ownerReferences": [owner | {k: job["metadata"][k] for k in ("name", "uid")}],
+        },
+        "immutable": True,
+        "data": {_FILE: base64.b64encode(given.model_dump_json().encode()).decode()},
+    }
+
+
+def run_of(job_or_pod: Object) -> str:
+    return str(job_or_pod["metadata"]["labels"][RUN_LABEL])
+
+
+def claim_of(job: Object) -> Claim:
+    namespace, _, name = (annotation(job, "repository") or "").partition("/")
+    providers = frozenset(filter(None, (annotation(job, "providers") or "").split(",")))
+    return Claim(Key(namespace, name), annotation(job, "branch") or "", providers)
+
+
+def is_finished(job: Object) -> bool:
+    return bool(_condition(job, "Complete") or _condition(job, "Failed"))
+
+
+def failure(job: Object, pods: Sequence[Object], run: Run) -> Problem:
+    """Why a Job finished while its run did not."""
+    if _condition(job, "Failed").get("reason") == "DeadlineExceeded":
+        cause = _pod_problem(pods)
+        advice = cause.message if cause else "Raise the runner's deadline in the chart."
+        return Problem("DeadlineExceeded", f"The Job passed its deadline. {advice}")
+    if _pod_problem(pods) == _OUT_OF_MEMORY:
+        return _OUT_OF_MEMORY
+    unexplained = f"The runner stopped before it had finished. See {_kubectl('logs', job)}."
+    return Problem("RunFailed", run.message or unexplained)
+
+
+def hindrance(job: Object, pods: Sequence[Object], now: datetime) -> Problem | None:
+    """What keeps an unfinished Job from working."""
+    if _condition(job, "Suspended"):
+        message = f"The Job is suspended, as by a queue. See {_kubectl('describe', job)}."
+        return Problem("JobSuspended", message)
+    age = now - datetime.fromisoformat(job["metadata"]["creationTimestamp"])
+    if not pods and age > _PATIENCE:
+        message = f"The Job has no pod. For a quota or a policy, see {_kubectl('describe', job)}."
+        return Problem("NoPod", message)
+    return _pod_problem(pods)
+
+
+def _pod_problem(pods: Sequence[Object]) -> Problem | None:
+    if not pods:
+        return None
+    pod = max(pods, key=lambda each: each["metadata"]["creationTimestamp"])
+    again = "Correct the chart's values, and delete the Job: the run goes on in a new one."
+    if unscheduled := _condition(pod, "PodScheduled", "False"):
+        cause = unscheduled.get("message", "").rstrip(". ")
+        return Problem("Unschedulable", f"No node takes the runner's pod ({cause}). {again}")
+    for container in pod["status"].get("containerStatuses", []):
+        if container["state"].get("terminated", {}).get("reason") == "OOMKilled":
+            return _OUT_OF_MEMORY
+        waiting = container["state"].get("waiting", {})
+        if waiting.get("reason") in _IMAGE_FAULTS:
+            message = f"The runner's image {container['image']} cannot be pulled. {again}"
+            return Problem("ImageUnavailable", message)
+        if waiting.get("reason") in ("CreateContainerConfigError", "CreateContainerError"):
+            message = f"The runner cannot start ({waiting.get('message')}). {again}"
+            return Problem("ContainerNotCreated", message)
+    return None
+
+
+def _condition(body: Object, kind: str, status: str = "True") -> Object:
+    conditions = body.get("status", {}).get("conditions") or []
+    return next((c for c in conditions if (c["type"], c["status"]) == (kind, status)), {})
+
+
+def _kubectl(verb: str, job: Object) -> str:
+    return f"`kubectl -n {key_of(job).namespace} {verb} job/{key_of(job).name}`"

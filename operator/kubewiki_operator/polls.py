@@ -1,0 +1,132 @@
+"""Looking for commits, so that no slow server delays another."""
+
+import asyncio
+import random
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack
+from typing import NamedTuple
+
+from kubewiki.errors import InputError, KubewikiError
+from kubewiki.sources.heads import list_heads, select_branches
+from kubewiki.sources.origin import ArchiveOrigin, GitOrigin, Heads, Origin
+from kubewiki.sources.urls import parse_url
+from kubewiki.specs.base import seconds
+from kubewiki.specs.repository import RepositorySpec
+from kubewiki_operator import metrics
+from kubewiki_operator.records import Problem
+from kubewiki_operator.work import report
+
+_TIMEOUT = 60
+_SHORTEST_INTERVAL = 5
+_FIRST_RETRY = 10
+_AT_ONCE = 6
+_SLOW_AFTER = 1
+
+
+class Lanes:
+    """Limits the polls at once, in all and to one server. Urgent polls have limits of their own."""
+
+    def __init__(self) -> None:
+        self._lanes: dict[object, asyncio.Semaphore] = defaultdict(
+            lambda: asyncio.Semaphore(_AT_ONCE)
+        )
+
+    async def list_heads(self, origin: Origin, *, urgent: bool) -> Heads:
+        async with self._lanes[urgent, _server(origin)], AsyncExitStack() as stack:
+            # The overall limit spares the CPU, so a poll that only waits stops counting.
+            async with self._lanes[urgent]:
+                listing = asyncio.create_task(list_heads(origin, timeout=_TIMEOUT))
+                stack.callback(listing.cancel)
+                await asyncio.wait([listing], timeout=_SLOW_AFTER)
+            return await listing
+
+
+def _server(origin: Origin) -> str:
+    if isinstance(origin, GitOrigin):
+        return parse_url(origin.url).authority
+    return parse_url(origin.location).authority if isinstance(origin, ArchiveOrigin) else ""
+
+
+class Poll(NamedTuple):
+    inputs: str
+    """A fingerprint of the origin and of what selects its branches."""
+    after: frozenset[str]
+    """The runs that had ended when it began."""
+    urgent: bool
+    task: asyncio.Task[Heads | Problem]
+
+
+class Poller:
+    """One repository's polls."""
+
+    def __init__(self, lanes: Lanes, finished: Callable[[bool], None]) -> None:
+        self.pushed = False
+        self.after: frozenset[str] | None = None
+        """Of the last poll that was taken in. None before the first."""
+        self._lanes = lanes
+        self._finished = finished
+        self._poll: Poll | None = None
+        self._due = 0.0
+        self._failures = 0
+
+    def result(self, inputs: str) -> Heads | Problem | None:
+        poll = self._poll
+        return poll.task.result() if poll and poll.inputs == inputs and poll.task.done() else None
+
+    def taken(self, interval: str, *, failed: bool) -> None:
+        """The result is stored, so set the time of the next poll."""
+        assert self._poll
+        self.after, self._poll = self._poll.after, None
+        self._failures = min(self._failures + 1, 20) if failed else 0
+        pause = max(seconds(interval), _SHORTEST_INTERVAL)
+        if failed:
+            pause = min(pause, _FIRST_RETRY * 2 ** (self._failures - 1))
+        self._due = time.monotonic() + pause * random.uniform(0.9, 1.1)
+
+    def tick(
+        self, origin: Origin, inputs: str, after: frozenset[str], *, changed: bool, urgent: bool
+    ) -> float | None:
+        """Start a poll if one is called for. Returns the seconds until the next is due."""
+        urgent = urgent or self.pushed
+        if poll := self._poll:
+            # A hurried poll is left to finish, or a stream of pushes would never get an answer.
+            if poll.inputs == inputs and (poll.urgent or not urgent):
+                return None
+        elif not (changed or urgent) and time.monotonic() < self._due:
+            return self._due - time.monotonic()
+        self.stop()
+        self.pushed = False
+        task = asyncio.create_task(self._list(origin, urgent))
+        task.add_done_callback(lambda _: self._finished(urgent))
+        self._poll = Poll(inputs, after, urgent, task)
+        return None
+
+    def stop(self) -> None:
+        if self._poll:
+            self._poll.task.cancel()
+            self._poll, self._due = None, 0
+
+    async def _list(self, origin: Origin, urgent: bool) -> Heads | Problem:
+        try:
+            heads = await self._lanes.list_heads(origin, urgent=urgent)
+        except Exception as error:
+            metrics.polls.labels("failed").inc()
+            if isinstance(error, KubewikiError):
+                return Problem.of(error)
+            report(error)
+            return Problem("InternalError", "The source could not be read. See the operator's log.")
+        metrics.polls.labels("ok").inc()
+        return heads
+
+
+def select(
+    heads: Heads, spec: RepositorySpec, known: Sequence[str]
+) -> tuple[dict[str, str], Problem | None]:
+    """The heads to follow. While the spec selects wrongly, those of the known branches."""
+    try:
+        names, problem = select_branches(heads, spec.branches, spec.max_branches), None
+    except InputError as error:
+        names, problem = [name for name in known if name in heads.revisions], Problem.of(error)
+    return {name: heads.revisions[name] for name in names}, problem

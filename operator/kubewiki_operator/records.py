@@ -1,0 +1,169 @@
+"""What the database holds about one wiki, and what the operator adds to it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from kubewiki.cost import Amount
+from kubewiki.errors import KubewikiError, PermanentError
+from kubewiki.sources.origin import SourceInfo
+from kubewiki.specs.content import ContentSpec
+from kubewiki.specs.repository import RepositorySpec
+from kubewiki.store import editions, runs, usage, wikis
+from kubewiki.store.database import Connection
+from kubewiki.store.editions import Edition
+from kubewiki_operator.cluster import Key
+
+# One apply may create these a moment after the repository, which must not fail a wait on it.
+_MAY_STILL_COME = ("SecretNotFound", "ProviderNotFound")
+
+
+class Problem(NamedTuple):
+    reason: str
+    message: str
+    stalls: bool = False
+    """Whether it needs a person."""
+
+    @classmethod
+    def of(cls, error: KubewikiError) -> "Problem":
+        stalls = isinstance(error, PermanentError) and error.reason not in _MAY_STILL_COME
+        return cls(error.reason, error.message, stalls)
+
+
+class Observed(BaseModel, frozen=True):
+    """Kept with the wiki, so that a restart changes no status and repeats no request."""
+
+    polled_for: str = ""
+    """A fingerprint of what the last poll was given. The next three are its outcome."""
+    reached: bool = False
+    problem: Problem | None = None
+    reconcile_at: str | None = None
+    required_for: str = ""
+    required: Sequence[str] = ()
+    """The branches that `Ready` waits for, selected when the spec became `required_for`."""
+    regenerate_at: str | None = None
+    regenerate_pages: Sequence[str] = ()
+    regenerate_branches: Sequence[str] = ()
+    """Those that have yet to start on that request."""
+
+
+class Attempt(BaseModel, frozen=True):
+    """Kept with a run: what it was given, and what it inherits from the runs before it."""
+
+    head: str = ""
+    fingerprint: str = ""
+    content: ContentSpec = ContentSpec()
+    follows: Problem | None = None
+    failures: int = 0
+    spent_before: Amount = Amount()
+    last_paid: datetime | None = None
+
+
+@dataclass(frozen=True)
+class BranchRecord:
+    branch: wikis.Branch
+    editions: Mapping[str, Edition]
+    run: runs.Run | None
+    """The latest."""
+    attempt: Attempt
+    spent: Amount
+    """By that run."""
+
+    @property
+    def edition(self) -> Edition | None:
+        """The one that is not a translation."""
+        written = (each for each in self.editions.values() if not each.translated_from)
+        return max(written, key=lambda each: each.created_at, default=None)
+
+
+@dataclass(frozen=True)
+class Record:
+    wiki: wikis.Wiki
+    observed: Observed
+    branches: Sequence[BranchRecord]
+
+
+def load(connection: Connection, key: Key) -> Record | None:
+    wiki = wikis.find(connection, *key)
+    return _record(connection, wiki) if wiki else None
+
+
+def reload(connection: Connection, record: Record) -> Record:
+    return _record(connection, wikis.get(connection, record.wiki.id))
+
+
+def declare(
+    connection: Connection, key: Key, namespace_uid: str, source: SourceInfo, spec: RepositorySpec
+) -> Record:
+    wiki = wikis.declare(
+        connection,
+        *key,
+        source,
+        namespace_uid=namespace_uid,
+        visibility=spec.visibility,
+        languages=spec.languages,
+    )
+    if not wiki.observed:
+        observe(connection, wiki.id, Observed())
+    return _record(connection, wiki)
+
+
+def declared(connection: Connection) -> list[Key]:
+    """Not the wikis that `kubewiki generate` put in the same database, which have no resource."""
+    return [Key(wiki.namespace, wiki.name) for wiki in wikis.live(connection) if wiki.observed]
+
+
+def observe(connection: Connection, wiki_id: str, observed: Observed) -> None:
+    wikis.observe(connection, wiki_id, observed.model_dump(mode="json"))
+
+
+def save_poll(
+    connection: Connection, record: Record, observed: Observed, heads: Mapping[str, str]
+) -> Record:
+    """The first of `heads` is the wiki's default branch."""
+    if heads:
+        complete = observed.problem is None
+        default = next(iter(heads)) if complete else record.wiki.default_branch
+        wikis.see_heads(connection, record.wiki.id, heads, default, remove_others=complete)
+    observe(connection, record.wiki.id, observed)
+    return reload(connection, record)
+
+
+def create_run(
+    connection: Connection,
+    record: Record,
+    branch: wikis.Branch,
+    attempt: Attempt,
+    regenerate: Sequence[str] | None,
+) -> Record:
+    runs.create(
+        connection,
+        branch.id,
+        branch.head,
+        attempt.content.content_key(),
+        regenerate=regenerate,
+        inputs=attempt.model_dump(mode="json", exclude_defaults=True),
+    )
+    pending = record.observed.regenerate_branches
+    if branch.name in pending:
+        left = {"regenerate_branches": [name for name in pending if name != branch.name]}
+        observe(connection, record.wiki.id, record.observed.model_copy(update=left))
+    return reload(connection, record)
+
+
+def _record(connection: Connection, wiki: wikis.Wiki) -> Record:
+    branches = wikis.branches_of(connection, wiki.id)
+    current = editions.current(connection, [branch.id for branch in branches])
+    latest = {run.branch_id: run for b in branches for run in runs.recent(connection, b.id, 1)}
+    totals = usage.of_runs(connection, [run.id for run in latest.values()])
+    found = []
+    for branch in branches:
+        run = latest.get(branch.id)
+        total = totals.get(run.id) if run else None
+        spent = Amount(total.usage.total, total.nano_usd or 0) if total else Amount()
+        attempt = Attempt.model_validate(run.inputs if run else {})
+        found.append(BranchRecord(branch, current[branch.id], run, attempt, spent))
+    return Record(wiki, Observed.model_validate(wiki.observed), found)

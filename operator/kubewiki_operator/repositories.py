@@ -1,0 +1,338 @@
+"""Brings one WikiRepository's wiki, Jobs and status in line with its spec."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from kubewiki.errors import InputError, KubewikiError
+from kubewiki.sources.origin import Heads
+from kubewiki.sources.urls import parse_url
+from kubewiki.store import webhooks, wikis
+from kubewiki_operator import conditions, records
+from kubewiki_operator.cluster import REPOSITORIES, Key, Object, key_of
+from kubewiki_operator.conditions import LOOKING, SUSPENDED, Activity, Verdict
+from kubewiki_operator.context import Context
+from kubewiki_operator.decision import Step, decide, next_attempt, pages_to_regenerate, trouble
+from kubewiki_operator.launcher import Launcher, claim_for, is_runnable
+from kubewiki_operator.polls import Lanes, Poller, select
+from kubewiki_operator.records import BranchRecord, Problem, Record
+from kubewiki_operator.request import Request, read_request
+from kubewiki_operator.slots import Slots
+from kubewiki_operator.statuses import RepositoryStatus
+from kubewiki_operator.work import WorkQueue
+
+_WORKERS = 8
+_PROGRESS_SECONDS = 5
+_QUEUED = (
+    "Waiting for a free slot. To run more at once, raise maxConcurrentRuns in the chart or in the "
+    "WikiProvider."
+)
+
+
+@dataclass
+class Tracker:
+    """What is known of a resource only in memory. Losing it costs one poll."""
+
+    uid: str
+    poller: Poller
+    first_seen: float = field(default_factory=time.monotonic)
+    declared: bool = False
+    uses: set[Key] = field(default_factory=set)
+    webhook: tuple[str, str | None] | None = None
+    active_runs: set[str] = field(default_factory=set)
+    behind_since: datetime | None = None
+
+
+class Repositories:
+    def __init__(self, context: Context, launcher: Launcher, slots: Slots) -> None:
+        self.queue = WorkQueue(self._reconcile, _WORKERS)
+        self.trackers: dict[Key, Tracker] = {}
+        self._context = context
+        self._database = context.database
+        self._launcher = launcher
+        self._slots = slots
+        self._lanes = Lanes()
+
+    def changed(self, key: Key) -> None:
+        """The resource was created, edited or deleted."""
+        body, tracker = self._body(key), self.trackers.get(key)
+        if tracker and not (body and body["metadata"]["uid"] == tracker.uid):
+            self.trackers.pop(key).poller.stop()
+        if body and key not in self.trackers:
+            poller = Poller(
+                self._lanes,
+                lambda urgent: (self.queue.add_first if urgent else self.queue.add)(key),
+            )
+            self.trackers[key] = Tracker(body["metadata"]["uid"], poller)
+        # A deletion or a change of visibility must not wait behind a thousand polls.
+        (self.queue.add_first if tracker else self.queue.add)(key)
+
+    def pushed(self, key: Key) -> None:
+        if key in self.trackers:
+            self.trackers[key].poller.pushed = True
+            self.queue.add_first(key)
+
+    def _body(self, key: Key) -> Object | None:
+        body = self._context.mirror.objects[REPOSITORIES].get(key)
+        return None if body and "deletionTimestamp" in body["metadata"] else body
+
+    async def _reconcile(self, key: Key) -> float | None:
+        body = self._body(key)
+        try:
+            if body:
+                return await self._apply(body, self.trackers[key])
+            await self._withdraw(key)
+            return None
+        except Exception as error:
+            self._slots.want(key, [])
+            if body and isinstance(error, KubewikiError):
+                await self._report_outage(body, Problem.of(error))
+            raise
+
+    async def _withdraw(self, key: Key) -> None:
+        self._slots.want(key, [])
+        # The Jobs go even while the database is away.
+        await self._launcher.delete_unwanted(key, None)
+        await self._context.migrate()
+        await self._database.write(wikis.hide, *key)
+
+    async def _apply(self, body: Object, tracker: Tracker) -> float | None:
+        tenancy = self._context.tenancy()
+        tracker.uses = tenancy.asked
+        try:
+            request = read_request(body, tenancy, self._context.cipher)
+        except InputError as error:
+            tracker.poller.stop()
+            tracker.behind_since = None
+            await self._withdraw(key_of(body))
+            await self._write(body, RepositoryStatus(), conditions.unusable(Problem.of(error)))
+            return None
+        record = await self._declare(request, tracker)
+        record = await self._take_in(request, tracker, record)
+        record = await self._launcher.settle(request, record)
+        record = await self._start_runs(request, tracker, record)
+        await self._launcher.delete_unwanted(request.key, record)
+
+        now = datetime.now(UTC)
+        steps = [decide(each, request.goal, record.observed, now) for each in record.branches]
+        pauses = [(step.until - now).total_seconds() for step in steps if step.until]
+        activities = [
+            self._activity(request, tracker, record, each, step, now)
+            for each, step in zip(record.branches, steps, strict=True)
+        ]
+        if any(activity.job for activity in activities):
+            pauses.append(_PROGRESS_SECONDS)
+        if (pause := self._poll(request, tracker, record, steps)) is not None:
+            pauses.append(pause)
+        await self._report(request, tracker, record, activities)
+        return min(pauses, default=None)
+
+    async def _declare(self, request: Request, tracker: Tracker) -> Record:
+        await self._context.migrate()
+        key, spec = request.key, request.spec
+        record = await self._database.read(records.load, key) if tracker.declared else None
+        wanted = (request.source, spec.visibility, spec.languages)
+        if not record or wanted != (
+            record.wiki.source,
+            record.wiki.visibility,
+            record.wiki.languages,
+        ):
+            uid = await self._context.namespace_uid(key.namespace, tracker.first_seen)
+            record = await self._database.write(records.declare, key, uid, request.source, spec)
+            tracker.declared = True
+        secret = request.webhook_secret if spec.source.git else None
+        if tracker.webhook != (record.wiki.id, secret):
+            path = parse_url(request.source.location).path if secret else ""
+            encrypted = secret and self._context.cipher.encrypt(secret)
+            await self._database.write(webhooks.set_secret, record.wiki.id, path, encrypted)
+            tracker.webhook = (record.wiki.id, secret)
+        return record
+
+    async def _take_in(self, request: Request, tracker: Tracker, record: Record) -> Record:
+        """Store a finished poll and a new request to regenerate."""
+        observed = record.observed
+        known = {each.branch.name: each.branch.head for each in record.branches}
+        heads, news = dict[str, str](), dict[str, object]()
+        if request.regenerate_at not in (None, observed.regenerate_at):
+            news["regenerate_at"] = request.regenerate_at
+            news["regenerate_pages"] = request.regenerate_pages
+            news["regenerate_branches"] = list(known)
+        found = tracker.poller.result(request.poll_inputs)
+        if found:
+            reached = isinstance(found, Heads)
+            heads, problem = (
+                select(found, request.spec, list(known))
+                if isinstance(found, Heads)
+                else ({}, found)
+            )
+            # A message may hold a timing, and each new wording would be a write.
+            same_poll = observed.polled_for == request.poll_inputs and not reached
+            if same_poll and problem and observed.problem and problem[0] == observed.problem[0]:
+                problem = observed.problem
+            news |= {"polled_for": request.poll_inputs, "reached": reached, "problem": problem}
+            news["reconcile_at"] = request.reconcile_at
+            if not problem and observed.required_for != request.readiness_key:
+                news |= {"required_for": request.readiness_key, "required": list(heads)}
+        observed = observed.model_copy(update=news)
+        moved = heads and (heads != known or next(iter(heads)) != record.wiki.default_branch)
+        if moved or observed != record.observed:
+            record = await self._database.write(records.save_poll, record, observed, heads)
+        if found:
+            tracker.poller.taken(request.spec.interval, failed=not observed.reached)
+        return record
+
+    def _obstacle(self, request: Request, record: Record) -> Problem | None:
+        """Why no Job may start."""
+        if request.spec.suspend:
+            return SUSPENDED
+        if not is_runnable(request):
+            return request.problems[0]
+        if record.observed.polled_for != request.poll_inputs:
+            return LOOKING
+        return None if record.observed.reached else record.observed.problem
+
+    def _wants_job(self, key: Key, tracker: Tracker, branch: BranchRecord, step: Step) -> bool:
+        if step.action == "continue" and branch.run:
+            return not self._launcher.job_of(key, branch.run)
+        return step.action in ("start", "update") and _is_polled(tracker, branch)
+
+    async def _start_runs(self, request: Request, tracker: Tracker, record: Record) -> Record:
+        key, goal = request.key, request.goal
+        await self._announce_ended(request, tracker, record)
+        now = datetime.now(UTC)
+        wanting = {
+            claim_for(request, each): each
+            for each in ([] if self._obstacle(request, record) else record.branches)
+            if self._wants_job(key, tracker, each, decide(each, goal, record.observed, now))
+        }
+        self._slots.want(key, list(wanting))
+        for claim in [claim for claim in wanting if claim in self._slots.granted]:
+            branch = wanting.pop(claim)
+            if not (branch.run and branch.run.active):
+                attempt = next_attempt(branch, goal)
+                regenerate = pages_to_regenerate(branch, record.observed)
+                record = await self._database.write(
+                    records.create_run, record, branch.branch, attempt, regenerate
+                )
+                [branch] = [each for each in record.branches if each.branch.id == branch.branch.id]
+            assert branch.run
+            tracker.active_runs.add(branch.run.id)
+            await self._launcher.launch(request, record, branch)
+            self._slots.want(key, list(wanting))
+            if job := self._launcher.job_of(key, branch.run):
+                message = f"Started the Job {key_of(job)} for branch {claim.branch}."
+                await self._context.event(
+                    REPOSITORIES, request.body, "RunStarted", message, run=branch.run.id
+                )
+            else:
+                record = await self._database.read(records.reload, record)
+        return record
+
+    async def _announce_ended(self, request: Request, tracker: Tracker, record: Record) -> None:
+        were_active = tracker.active_runs
+        tracker.active_runs = {b.run.id for b in record.branches if b.run and b.run.active}
+        for branch in record.branches:
+            if branch.run and branch.run.id in were_active - tracker.active_runs:
+                await self._launcher.announce(request, branch)
+
+    def _poll(
+        self, request: Request, tracker: Tracker, record: Record, steps: Sequence[Step]
+    ) -> float | None:
+        if request.spec.suspend or not request.origin:
+            tracker.poller.stop()
+            return None
+        # A ZIP may differ at each download, and polling after each run would then never end.
+        hurried = ("start", "update") if request.spec.source.git else ("start",)
+        overdue = tracker.poller.after is not None and any(
+            step.action in hurried and not _is_polled(tracker, each)
+            for each, step in zip(record.branches, steps, strict=True)
+        )
+        return tracker.poller.tick(
+            request.origin,
+            request.poll_inputs,
+            frozenset(b.run.id for b in record.branches if b.run and not b.run.active),
+            changed=record.observed.polled_for != request.poll_inputs,
+            urgent=overdue or request.reconcile_at != record.observed.reconcile_at,
+        )
+
+    def _activity(
+        self,
+        request: Request,
+        tracker: Tracker,
+        record: Record,
+        branch: BranchRecord,
+        step: Step,
+        now: datetime,
+    ) -> Activity:
+        if step.action == "rest":
+            return Activity(branch, "Current")
+        run = branch.run
+        if run and run.active and (job := self._launcher.job_of(request.key, run)):
+            name = key_of(job).name
+            if hindrance := self._launcher.hindrance(job, now):
+                return Activity(branch, "Waiting", hindrance.reason, hindrance.message, name)
+            doing = f"The Job {key_of(job)} is at the step {run.step}."
+            return Activity(branch, "Running", message=f"{doing} {run.message}".strip(), job=name)
+        if step.action == "wait":
+            problem = trouble(branch, request.goal)
+            if problem:
+                return Activity(branch, "Failed", problem.reason, step.message)
+            return Activity(branch, "Waiting", "MinUpdateInterval", step.message)
+        obstacle = self._obstacle(request, record)
+        if not obstacle and self._wants_job(request.key, tracker, branch, step):
+            return Activity(branch, "Waiting", "Queued", _QUEUED)
+        obstacle = obstacle or LOOKING
+        return Activity(branch, "Waiting", obstacle.reason, obstacle.message)
+
+    async def _report(
+        self, request: Request, tracker: Tracker, record: Record, activities: Sequence[Activity]
+    ) -> None:
+        observed = record.observed
+        polled = observed.polled_for == request.poll_inputs
+        source_problem = observed.problem if polled else None
+        if request.spec.suspend:
+            unsure: Problem | None = SUSPENDED
+        elif not request.origin:
+            unsure = request.problems[0]
+        else:
+            unsure = source_problem if polled else LOOKING
+        verdicts = conditions.judge(
+            activities,
+            request.goal,
+            required=observed.required if observed.required_for == request.readiness_key else None,
+            problem=source_problem or next(iter(request.problems), None),
+            unsure=unsure,
+        )
+        behind = [b.branch for b in record.branches if b.branch.built_revision != b.branch.head]
+        times = [branch.head_since for branch in behind if not request.spec.suspend]
+        tracker.behind_since = min(times, default=None)
+        status = RepositoryStatus(
+            url=f"{self._context.settings.public_url.rstrip('/')}/wiki/{request.key}",
+            branches=[conditions.branch_status(each) for each in activities],
+            last_handled_reconcile_at=observed.reconcile_at,
+            last_handled_regenerate_at=observed.regenerate_at,
+        )
+        await self._write(request.body, status, verdicts)
+
+    async def _report_outage(self, body: Object, problem: Problem) -> None:
+        """A wiki that was ready stays so: the fault is not its own."""
+        kept = [each for each in conditions.still_true(body) if each.type != "Degraded"]
+        ready = any(each[:2] == ("Ready", "True") for each in kept)
+        verdicts = [*kept, conditions.degraded(problem)] if ready else conditions.unusable(problem)
+        await self._write(body, RepositoryStatus.model_validate(body["status"]), verdicts)
+
+    async def _write(
+        self, body: Object, status: RepositoryStatus, verdicts: Sequence[Verdict]
+    ) -> None:
+        stamped = {
+            "observed_generation": body["metadata"]["generation"],
+            "conditions": conditions.stamp(verdicts, body, datetime.now(UTC)),
+        }
+        await self._context.set_status(REPOSITORIES, body, status.model_copy(update=stamped))
+
+
+def _is_polled(tracker: Tracker, branch: BranchRecord) -> bool:
+    """A run takes the newest head, so a head that was seen before its end may be the older one."""
+    after = tracker.poller.after
+    return not branch.run or (after is not None and branch.run.id in after)

@@ -1,0 +1,108 @@
+"""What a WikiRepository asks for, with its references resolved. No I/O."""
+
+import json
+import re
+from dataclasses import dataclass
+from datetime import timedelta
+
+from pydantic_core import to_json
+
+from kubewiki.encryption import Cipher
+from kubewiki.errors import InputError
+from kubewiki.snapshot import content_hash
+from kubewiki.sources.identity import describe
+from kubewiki.sources.origin import Origin, SourceInfo
+from kubewiki.specs.base import Stage, parse, seconds
+from kubewiki.specs.content import ContentSpec
+from kubewiki.specs.repository import RepositorySpec
+from kubewiki.specs.run import Assignment
+from kubewiki_operator.cluster import Key, Object, annotation, key_of
+from kubewiki_operator.decision import Goal
+from kubewiki_operator.records import Problem
+from kubewiki_operator.settings import LocalRoot
+from kubewiki_operator.tenancy import STAGES, Tenancy
+
+_LONGEST_WAIT = timedelta(days=3650)
+
+
+@dataclass(frozen=True)
+class Request:
+    body: Object
+    spec: RepositorySpec
+    source: SourceInfo
+    root: LocalRoot | None
+    goal: Goal
+    origin: Origin | None
+    """This and the next two are None when `problems` says why."""
+    stages: dict[Stage, Assignment] | None
+    webhook_secret: str | None
+    problems: list[Problem]
+    poll_inputs: str
+    """Changes when a poll could have another outcome."""
+    readiness_key: str
+    """Changes when `Ready` has to wait again."""
+
+    @property
+    def key(self) -> Key:
+        return key_of(self.body)
+
+    @property
+    def reconcile_at(self) -> str | None:
+        return annotation(self.body, "reconcile-at")
+
+    @property
+    def regenerate_at(self) -> str | None:
+        return annotation(self.body, "regenerate-at")
+
+    @property
+    def regenerate_pages(self) -> list[str]:
+        return re.findall(r"[^,\s]+", (annotation(self.body, "pages") or "").lower())
+
+
+def read_request(body: Object, tenancy: Tenancy, cipher: Cipher) -> Request:
+    """Raises InputError only if the resource names no source that it may have a wiki of."""
+    namespace = key_of(body).namespace
+    spec = parse(RepositorySpec, body["spec"], "The spec")
+    source = describe(tenancy.origin(namespace, spec.source))
+    origin, stages, webhook_secret, problems = None, None, None, []
+    try:
+        origin = tenancy.readable_origin(namespace, spec.source)
+    except InputError as error:
+        problems.append(Problem.of(error))
+    try:
+        stages = tenancy.assignments(namespace, spec)
+    except InputError as error:
+        problems.append(Problem.of(error))
+    try:
+        if spec.webhook:
+            secret = Key(namespace, spec.webhook.secret_ref.name)
+            webhook_secret = tenancy.secret_value(secret, "token")
+    except InputError as error:
+        problems.append(Problem.of(error)._replace(stalls=False))
+
+    def fingerprint(*parts: object) -> str:
+        return cipher.fingerprint(to_json([annotation(body, "reconcile-at"), *parts]).decode())
+
+    content = ContentSpec(**{name: getattr(spec, name) for name in ContentSpec.model_fields})
+    pause = min(seconds(spec.min_update_interval), _LONGEST_WAIT.total_seconds())
+    goal = Goal(
+        content=content,
+        content_key=content.content_key(),
+        has_provider=any(tenancy.provider_for(namespace, spec, stage) for stage in STAGES),
+        fingerprint=fingerprint(spec, origin, stages),
+        min_update_interval=timedelta(seconds=pause),
+    )
+    awaited = json.dumps([goal.content_key, goal.has_provider, spec.branches]).encode()
+    return Request(
+        body=body,
+        spec=spec,
+        source=source,
+        root=tenancy.local_root(namespace, spec.source),
+        goal=goal,
+        origin=origin,
+        stages=stages,
+        webhook_secret=webhook_secret,
+        problems=problems,
+        poll_inputs=fingerprint(spec, origin),
+        readiness_key=content_hash(awaited),
+    )
