@@ -1,0 +1,1 @@
+"""The reader: HTML over the read service, served or exported as a static site."""

@@ -1,0 +1,41 @@
+"""A failure is a page, where it is a person who asked."""
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from kubewiki.errors import KubewikiError
+from kubewiki.reading.addresses import AmbiguousError
+from kubewiki_api.failures import for_caller, status_of
+from kubewiki_api.web.templating import respond
+
+_TITLES = {401: "signIn", 403: "forbidden", 404: "missing", 500: "broken", 503: "broken"}
+
+
+@web.middleware
+async def middleware(request: web.Request, handler: Handler) -> web.StreamResponse:
+    if not _wants_page(request):
+        return await handler(request)
+    try:
+        return await handler(request)
+    except web.HTTPNotFound:
+        status, error = 404, None
+    except (web.HTTPException, ConnectionResetError):
+        raise
+    except Exception as raised:
+        error = for_caller(raised)
+        status = status_of(error) if isinstance(raised, KubewikiError) else 500
+    return await respond(
+        request,
+        "error.html",
+        status=status,
+        kind=_TITLES.get(status, "refused"),
+        message=error and error.message,
+        candidates=error.candidates if isinstance(error, AmbiguousError) else (),
+    )
+
+
+def _wants_page(request: web.Request) -> bool:
+    if request.path == "/" or request.path.startswith("/wiki/"):
+        return True
+    in_browser = "text/html" in request.headers.get("Accept", "")
+    return in_browser and not request.path.startswith(("/api/", "/mcp"))

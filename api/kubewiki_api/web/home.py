@@ -1,0 +1,65 @@
+"""The home page: the wikis that the visitor may read."""
+
+from collections import Counter
+from typing import Annotated
+
+from aiohttp import web
+from pydantic import Field
+
+from kubewiki.reading import addresses
+from kubewiki.store.directory import Listed
+from kubewiki_api.rest.common import status_of
+from kubewiki_api.routing import Call, Model, Routes
+from kubewiki_api.web.links import Links
+from kubewiki_api.web.templating import HTML, respond
+
+routes = Routes()
+
+PAGE_SIZE = 120
+
+
+class Filters(Model):
+    q: Annotated[str, Field(max_length=500)] = ""
+    namespace: str = ""
+    language: str = ""
+    """The programming language."""
+    page: Annotated[int, Field(ge=1)] = 1
+
+    def keep(self, listed: Listed) -> bool:
+        wiki = listed.wiki
+        about = f"{wiki.address} {wiki.source.web_url or ''} {wiki.primary_language}".casefold()
+        return (
+            self.namespace.lower() in ("", wiki.namespace.lower())
+            and self.language.lower() in ("", wiki.primary_language.lower())
+            and all(word.removesuffix(".git") in about for word in self.q.casefold().split())
+        )
+
+
+@routes.get("/", **HTML)
+async def show_home(call: Call, params: Filters) -> web.Response:
+    """The wikis, by namespace."""
+    readable = await call.reader.wikis()
+    kept = list(filter(params.keep, readable))
+    shown = kept[(params.page - 1) * PAGE_SIZE :][:PAGE_SIZE]
+    runs = await call.reader.last_runs([listed for listed in shown if not listed.editions])
+    cards = [
+        {
+            "wiki": listed.wiki,
+            "url": Links(listed.wiki.address).page(),
+            "status": status_of(listed, runs),
+            "edition": call.reader.view(listed).edition if listed.editions else None,
+            "branch": addresses.default_branch(listed),
+        }
+        for listed in shown
+    ]
+    languages = Counter(filter(None, (listed.wiki.primary_language for listed in readable)))
+    return await respond(
+        call,
+        "home.html",
+        filters=params,
+        cards=cards,
+        total=len(readable),
+        more=len(kept) > params.page * PAGE_SIZE,
+        languages=languages.most_common(),
+        cluster=call.services.settings.cluster,
+    )

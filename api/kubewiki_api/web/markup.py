@@ -1,0 +1,161 @@
+"""Markdown from a page or a chat answer, as HTML that can run no script and load nothing."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from html import escape
+from itertools import pairwise
+from typing import NamedTuple
+
+import nh3
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from kubewiki.edition import Citation
+from kubewiki.pages.format import anchor_of
+from kubewiki.pages.mermaid import DiagramError
+from kubewiki.pages.render import EXAMPLE_LABEL
+from kubewiki_api.web import diagrams
+from kubewiki_api.web.highlight import highlight
+from kubewiki_api.web.messages import translate
+
+MAX_DIAGRAMS = 20
+MAX_HIGHLIGHTED = 200
+
+_PARSER = MarkdownIt("js-default", {"maxNesting": 20}).disable("image")
+# Rules are compiled on first use, which is not safe from several threads.
+_PARSER.render("warm *up*")
+
+_HEADINGS = ("h2", "h3", "h4", "h5", "h6")
+_CLEANER = nh3.Cleaner(
+    tags={
+        *_HEADINGS,
+        *("a", "blockquote", "br", "code", "em", "figcaption", "figure", "hr", "img", "li", "ol"),
+        *("p", "pre", "s", "span", "strong", "table", "tbody", "td", "th", "thead", "tr", "ul"),
+    },
+    attributes={
+        "*": {"class"},
+        "a": {"href", "title"},
+        "img": {"src", "alt", "width", "height"},
+        "ol": {"start"},
+        "pre": {"tabindex"},
+        "table": {"tabindex"},
+        **{tag: {"id"} for tag in _HEADINGS},
+    },
+    url_schemes={"http", "https", "mailto", "data"},
+    # Only a diagram is a data URL, and it is the only image.
+    attribute_filter=lambda _, name, value: (
+        value if value.lower().startswith("data:") == (name == "src") else None
+    ),
+)
+
+
+class Heading(NamedTuple):
+    level: int
+    anchor: str
+    text: str
+
+
+class Article(NamedTuple):
+    html: Markup
+    headings: list[Heading]
+    title_anchor: str
+    """Of the title that the text opened with. It is left out, since the template shows one."""
+
+
+def to_html(markdown: str, locale: str, citations: Mapping[str, Citation]) -> Article:
+    """Blocking. `citations` tells what the links that are citations, by URL, stand for."""
+    tokens = _PARSER.parse(markdown)
+    headings = _name_headings(tokens)
+    title_anchor = ""
+    if tokens and tokens[0].tag == "h1":
+        title_anchor = headings.pop(0).anchor
+        tokens = tokens[3:]
+    cited = {_PARSER.normalizeLink(url): citation for url, citation in citations.items()}
+    for token in tokens:
+        _dress(token, cited)
+    html = _PARSER.renderer.render(_with_figures(tokens, locale), _PARSER.options, {})
+    return Article(Markup(_CLEANER.clean(html)), headings, title_anchor)
+
+
+def _name_headings(tokens: Sequence[Token]) -> list[Heading]:
+    used: Counter[str] = Counter()
+    found = []
+    for token, inline in pairwise(tokens):
+        if token.type == "heading_open":
+            parts = (" " if t.type.endswith("break") else t.content for t in inline.children or ())
+            text = "".join(parts).strip()
+            anchor = base = anchor_of(text)
+            while anchor in used:
+                used[base] += 1
+                anchor = f"{base}-{used[base]}"
+            used[anchor] = 0
+            token.attrs["id"] = anchor
+            found.append(Heading(max(2, int(token.tag[1])), anchor, text))
+    return found
+
+
+def _dress(token: Token, cited: Mapping[str, Citation]) -> None:
+    if token.tag == "h1":
+        token.tag = "h2"
+    elif token.type == "table_open":
+        token.attrs["tabindex"] = "0"
+    elif style := token.attrs.pop("style", None):
+        token.attrs["class"] = str(style).removeprefix("text-align:")
+    children = token.children or []
+    for link, label in pairwise(children):
+        if link.type == "link_open" and (citation := cited.get(str(link.attrs["href"]))):
+            link.attrs |= {"class": "cite", "title": label.content}
+            label.content = label.content.removeprefix(citation.path.rpartition("/")[0] + "/")
+
+
+def _with_figures(tokens: Sequence[Token], locale: str) -> list[Token]:
+    """Code takes in the label above it, or else the citation below it, as its caption."""
+    done: list[Token] = []
+    drawn: Counter[bool] = Counter()
+    skipped = 0
+    for index, token in enumerate(tokens):
+        if index < skipped:
+            continue
+        if token.type not in ("fence", "code_block"):
+            done.append(token)
+            continue
+        language = token.info.strip().partition(" ")[0].lower()
+        is_diagram = language == "mermaid"
+        drawn[is_diagram] += 1
+        html = is_diagram and drawn[True] <= MAX_DIAGRAMS and _diagram(token.content, locale)
+        if not html:
+            caption = ""
+            if len(done) > 2 and done[-2].content == EXAMPLE_LABEL and done[-1].tag == "p":
+                del done[-3:]
+                caption = escape(translate(locale, "page.example"))
+            elif link := _lone_citation(tokens[index + 1 : index + 3]):
+                skipped = index + 4
+                href, title = (escape(str(link.attrs[name])) for name in ("href", "title"))
+                caption = f'<a class="cite" href="{href}">{title}</a>'
+            html = _code(token.content, language * (drawn[False] <= MAX_HIGHLIGHTED), caption)
+        done.append(Token("html_block", "", 0, content=html))
+    return done
+
+
+def _lone_citation(tokens: Sequence[Token]) -> Token | None:
+    if len(tokens) < 2 or tokens[0].type != "paragraph_open":
+        return None
+    children = tokens[1].children or []
+    return children[0] if len(children) == 3 and "class" in children[0].attrs else None
+
+
+def _code(text: str, language: str, caption: str) -> str:
+    code = "\n".join(highlight(text, language=language))
+    caption = caption and f"<figcaption>{caption}</figcaption>"
+    return f'<figure class="code">{caption}<pre tabindex="0"><code>{code}</code></pre></figure>\n'
+
+
+def _diagram(source: str, locale: str) -> str:
+    try:
+        url, width, height, labels = diagrams.draw(source)
+    except DiagramError:
+        return ""
+    alt = escape(translate(locale, "diagram.alt", labels=labels))
+    image = f'<img src="{url}" width="{width}" height="{height}" alt="{alt}">'
+    return f'<figure class="diagram">{image}</figure>\n'

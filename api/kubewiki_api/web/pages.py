@@ -1,0 +1,76 @@
+"""A wiki's pages and source files, and its build while there is nothing better to show."""
+
+from difflib import get_close_matches
+from typing import Annotated
+
+from aiohttp import web
+from pydantic import Field
+
+from kubewiki.reading import addresses
+from kubewiki_api.routing import Call, Routes
+from kubewiki_api.web.links import VIEWS, WIKI, Links
+from kubewiki_api.web.templating import HTML, respond
+from kubewiki_api.web.visit import Place, last_run, visit
+
+routes = Routes()
+
+
+class PagePlace(Place):
+    slug: str = ""
+
+
+class SourcePlace(Place):
+    path: str
+    lines: Annotated[str, Field(pattern=r"^[0-9]{1,9}(-[0-9]{1,9})?$")] = "0"
+    page: str | None = None
+    """A stale page, to see the file as it was when that page cited it."""
+
+
+@routes.get(WIKI, **HTML)
+@routes.get(f"{WIKI}/", **HTML)
+@routes.get(f"{WIKI}/{{slug}}", **HTML)
+@routes.get(f"{WIKI}/{{slug}}/", **HTML)
+async def show_page(call: Call, params: PagePlace) -> web.Response:
+    """A page; by default the first."""
+    listed = await call.reader.wiki(params.address)
+    branch = addresses.choose_branch(listed, params.branch)
+    if branch not in listed.editions:
+        return await respond(
+            call,
+            "unpublished.html",
+            wiki=listed.wiki,
+            links=Links(listed.wiki.address, params.branch and branch),
+            run=await last_run(call, listed, branch),
+            published=list(listed.editions),
+        )
+    here = await visit(call, params)
+    slug = params.slug.strip().lower().removesuffix(".md")
+    entries = {entry.slug: entry for entry, _ in await here.view.contents()}
+    if slug in entries or (entries and not slug):
+        return await here.show("page.html", **await here.screens.page(slug))
+    similar = [entries[near] for near in get_close_matches(slug[:100], entries, 5, 0.5)]
+    return await here.show("missing.html", status=404, slug=slug[:100], similar=similar)
+
+
+@routes.get(f"{VIEWS}/source/{{path:.+}}", **HTML)
+async def show_source(call: Call, params: SourcePlace) -> web.Response:
+    """A source file, and the pages that explain it."""
+    here = await visit(call, params)
+    numbers = sorted(map(int, params.lines.split("-")))
+    shown = await here.screens.source(params.path, params.page, numbers[0], numbers[-1])
+    return await here.show("source.html", **shown)
+
+
+@routes.get(f"{VIEWS}/progress", **HTML)
+async def show_progress(call: Call, params: Place) -> web.Response:
+    """The notice of a run, which an open page asks for until that run ends."""
+    listed = await call.reader.wiki(params.address)
+    branch = addresses.choose_branch(listed, params.branch)
+    published = branch in listed.editions
+    return await respond(
+        call,
+        "progress.html",
+        links=Links(listed.wiki.address, params.branch and branch, params.lang),
+        run=await last_run(call, listed, branch),
+        newest=call.reader.view(listed, branch, params.lang).edition if published else None,
+    )

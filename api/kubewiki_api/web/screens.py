@@ -1,0 +1,157 @@
+"""What the templates of one edition show, for the server and the static site alike."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from kubewiki.edition import Citation, Entry, Page, PageKind, Revision
+from kubewiki.errors import NotFoundError
+from kubewiki.pages.links import source_url
+from kubewiki.reading.cache import Cache
+from kubewiki.reading.view import Contents, View
+from kubewiki_api.web.highlight import highlight
+from kubewiki_api.web.links import Links
+from kubewiki_api.web.markup import Article, to_html
+
+Context = dict[str, Any]
+
+_MB = 1_000_000
+_UNFOLDED_PAGES = 40
+
+
+class Shown(NamedTuple):
+    page: Page
+    article: Article
+
+
+# Keyed by the ids of editions and snapshots, which never change.
+_pages: Cache[Shown] = Cache(32 * _MB, lambda s: 1000 + len(s.article.html) + 2 * len(s.page.body))
+_files: Cache[list[Markup]] = Cache(16 * _MB, lambda lines: sum(len(x) + 100 for x in lines) + 500)
+_citing: Cache[Mapping[str, list[str]]] = Cache(8 * _MB, lambda slugs: 500 + 300 * len(slugs))
+
+
+@dataclass
+class Node:
+    entry: Entry
+    kind: PageKind
+    children: list["Node"] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Screens:
+    view: View
+    links: Links
+    locale: str
+
+    async def frame(self, slug: str | None = None) -> Context:
+        """What wiki.html needs."""
+        contents = await self.view.contents()
+        return {
+            "wiki": self.view.wiki,
+            "view": self.view,
+            "links": self.links,
+            "tree": nest(contents),
+            "trail": trail(contents, slug),
+            "unfolded": len(contents) <= _UNFOLDED_PAGES,
+        }
+
+    async def page(self, slug: str) -> Context:
+        """No slug means the first page."""
+        entries = [entry for entry, _ in await self.view.contents()]
+        slug = slug or entries[0].slug
+        key = (self.view.edition.id, slug, self.links, self.locale)
+        page, article = await _pages.get(key, lambda: self._render(slug))
+        place = next(place for place, entry in enumerate(entries) if entry.slug == slug)
+        return await self.frame(slug) | {
+            "entry": entries[place],
+            "page": page,
+            "article": article,
+            "commit": self.view.revision_of(page).commit,
+            "files": sorted({citation.path for citation in page.citations}),
+            "stale_page": stale_slug(slug, page),
+            "previous": entries[place - 1] if place else None,
+            "next": entries[place + 1] if place + 1 < len(entries) else None,
+        }
+
+    async def source(self, path: str, stale_page: str | None, start: int, end: int) -> Context:
+        """A file with these lines marked, or with none if they are 0."""
+        view = self.view
+        revision = view.edition.revision
+        if stale_page:
+            [(_, page)] = await view.stored(stale_page)
+            revision = view.revision_of(page)
+        lines = await self._lines(revision, path)
+        citing = (await _citing.get(view.edition.id, self._cited_by)).get(path, [])
+        entries = [entry for entry, _ in await view.contents()]
+        owners = [entry for entry in entries if path in entry.files]
+        citation = Citation(path, start or 1, end or len(lines) or 1)
+        hosted = view.wiki.source.web_url
+        return await self.frame() | {
+            "path": path,
+            "lines": lines,
+            "marked": range(start, end + 1),
+            "commit": revision.commit,
+            "host_url": hosted and source_url(view.wiki.source, revision.commit, citation),
+            "explained_by": owners + [e for e in entries if e.slug in citing and e not in owners],
+        }
+
+    async def _render(self, slug: str) -> Shown:
+        [(entry, page)] = await self.view.stored(slug)
+        citations: dict[str, Citation] = {}
+
+        def cite(citation: Citation) -> str:
+            url = self.links.cited(citation, stale_slug(slug, page))
+            citations[url] = citation
+            return url
+
+        rendered = await self.view.render(entry, page, self.links.page, cite)
+        article = await asyncio.to_thread(to_html, rendered.markdown, self.locale, citations)
+        return Shown(page, article)
+
+    async def _lines(self, revision: Revision, path: str) -> list[Markup]:
+        snapshot = await self.view.snapshot(revision)
+        if path not in snapshot.files:
+            why = snapshot.left_out.get(path)
+            remedy = f"It was left out: {why}." if why else "Search the code for its name."
+            raise NotFoundError(
+                "FileNotFound", f"This edition holds no file {path[:300]!r}. {remedy}"
+            )
+
+        def lines() -> list[Markup]:
+            return list(map(Markup, highlight(snapshot.text(path), path=path)))
+
+        return await _files.get((snapshot.files[path].blob, path), lambda: asyncio.to_thread(lines))
+
+    async def _cited_by(self) -> dict[str, list[str]]:
+        slugs: dict[str, list[str]] = {}
+        for entry, page in await self.view.stored():
+            for path in {citation.path for citation in page.citations}:
+                slugs.setdefault(path, []).append(entry.slug)
+        return slugs
+
+
+def stale_slug(slug: str, page: Page) -> str | None:
+    return slug if page.kind == "stale" else None
+
+
+def nest(contents: Contents) -> list[Node]:
+    top: list[Node] = []
+    children: dict[str | None, list[Node]] = {}
+    for entry, kind in contents:
+        node = Node(entry, kind)
+        children.get(entry.parent, top).append(node)
+        children[entry.slug] = node.children
+    return top
+
+
+def trail(contents: Contents, slug: str | None) -> list[Entry]:
+    """A page's ancestors, outermost first, and then the page."""
+    entries: dict[str | None, Entry] = {entry.slug: entry for entry, _ in contents}
+    found: list[Entry] = []
+    while entry := entries.pop(slug, None):
+        found.insert(0, entry)
+        slug = entry.parent
+    return found

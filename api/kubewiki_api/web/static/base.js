@@ -1,0 +1,86 @@
+// The theme, copy buttons and pickers. Not deferred, so that the first paint has the right theme.
+"use strict";
+
+const kubewiki = {
+  // A browser may refuse storage, or have none left.
+  recall(key, storage = "localStorage") {
+    try {
+      return JSON.parse(window[storage].getItem(`kubewiki.${key}`));
+    } catch {
+      return null;
+    }
+  },
+
+  remember(key, value, storage = "localStorage") {
+    try {
+      window[storage].setItem(`kubewiki.${key}`, JSON.stringify(value));
+    } catch {
+      // It then lasts as long as the page.
+    }
+  },
+
+  element(tag, properties = {}, ...children) {
+    const made = Object.assign(document.createElement(tag), properties);
+    made.append(...children);
+    return made;
+  },
+
+  // One element of another page of this site.
+  async part(url, selector, options) {
+    const response = await fetch(url, options);
+    if (!response.ok) throw new Error(response.statusText);
+    const part = new DOMParser().parseFromString(await response.text(), "text/html").querySelector(selector);
+    if (!part) throw new Error(`${url} has no ${selector}`);
+    return part;
+  },
+
+  addCopyButtons(within) {
+    const { copy, copied } = document.body.dataset;
+    for (const code of within.querySelectorAll(".code code")) {
+      const button = kubewiki.element("button", { type: "button", ariaLive: "polite" }, copy);
+      button.addEventListener("click", async () => {
+        try {
+          await navigator.clipboard.writeText(code.textContent);
+        } catch {
+          // Plain HTTP has no clipboard API.
+          getSelection().selectAllChildren(code);
+          if (!document.execCommand("copy")) return;
+        }
+        button.textContent = copied;
+        setTimeout(() => (button.textContent = copy), 1500);
+      });
+      code.closest(".code").append(button);
+    }
+  },
+};
+
+{
+  const root = document.documentElement;
+  root.classList.add("js");
+  root.dataset.theme = kubewiki.recall("theme") ?? "";
+
+  document.addEventListener("DOMContentLoaded", () => kubewiki.addCopyButtons(document));
+
+  document.addEventListener("click", ({ target }) => {
+    for (const picker of document.querySelectorAll(".picker[open]")) picker.open = picker.contains(target);
+    if (!target.closest("[data-theme-switch]")) return;
+    const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+    const next = (root.dataset.theme || system) === "dark" ? "light" : "dark";
+    root.dataset.theme = next === system ? "" : next;
+    kubewiki.remember("theme", root.dataset.theme);
+  });
+
+  document.addEventListener("keydown", (event) => {
+    const picker = document.querySelector(".picker[open]");
+    if (event.key === "Escape" && picker) {
+      picker.open = false;
+      picker.firstElementChild.focus();
+    }
+    const search = document.querySelector("[data-shortcut]");
+    if (search && event.key?.toLowerCase() === "k" && (event.ctrlKey || event.metaKey)) {
+      event.preventDefault();
+      search.focus();
+      search.click();
+    }
+  });
+}

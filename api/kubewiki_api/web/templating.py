@@ -1,0 +1,76 @@
+"""Rendering a template, in the visitor's language and with the security headers."""
+
+import asyncio
+from functools import partial
+from typing import Any
+
+from aiohttp import web
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from kubewiki_api.routing import Call
+from kubewiki_api.web import messages
+from kubewiki_api.web.assets import asset_path
+
+HTML: dict[str, Any] = {"media": ("text/html",), "documented": False}
+"""The options of a route that people visit."""
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'"
+)
+HEADERS = {
+    "Content-Security-Policy": f"{POLICY}; frame-ancestors 'none'",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    # With no-referrer, browsers would send `Origin: null` with this site's own forms.
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_LOCALE_COOKIE = "kubewiki_locale"
+_YEAR = 365 * 24 * 3600
+
+_templates = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.globals.update(asset=asset_path, locales=messages.LOCALES, policy=POLICY)
+
+
+def render(template: str, locale: str, /, **context: Any) -> str:
+    """Blocking. With no `request` in the context, the page is one of a static site."""
+    given = {"request": None, "caller": None, "t": partial(messages.translate, locale)}
+    return _templates.get_template(template).render(given | context, locale=locale)
+
+
+def locale_of(request: web.Request) -> str:
+    chosen = request.query.get("locale") or request.cookies.get(_LOCALE_COOKIE, "")
+    accepted = request.headers.get("Accept-Language", "")
+    return messages.locale_of(chosen) or messages.negotiate(accepted)
+
+
+async def respond(
+    asked: Call | web.Request, template: str, /, *, status: int = 200, **context: Any
+) -> web.Response:
+    """Templates also get `t(key, **values)`, `locale`, `request` and `caller` (None if unknown)."""
+    request, caller = (asked.request, asked.caller) if isinstance(asked, Call) else (asked, None)
+    locale = locale_of(request)
+    text = await asyncio.to_thread(
+        render, template, locale, request=request, caller=caller, **context
+    )
+    response = web.Response(
+        body=text.encode(errors="replace"),
+        status=status,
+        content_type="text/html",
+        charset="utf-8",
+        headers=HEADERS | {"Vary": "Accept-Language, Cookie"},
+    )
+    if "locale" in request.query:
+        response.set_cookie(_LOCALE_COOKIE, locale, max_age=_YEAR, httponly=True, samesite="Lax")
+    return response
+
+
+def see_other(location: str) -> web.Response:
+    return web.Response(status=303, headers={"Location": location})

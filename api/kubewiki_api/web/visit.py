@@ -1,0 +1,65 @@
+"""What every page of a wiki starts with: the edition that was asked for, and its run."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from aiohttp import web
+from pydantic import Field
+
+from kubewiki.reading import addresses
+from kubewiki.reading.view import View
+from kubewiki.store.directory import Listed
+from kubewiki.store.runs import Run
+from kubewiki_api.rest.common import LineParams
+from kubewiki_api.routing import Call
+from kubewiki_api.web.links import Links
+from kubewiki_api.web.screens import Context, Screens
+from kubewiki_api.web.templating import locale_of, respond
+
+
+class Place(LineParams):
+    edition: Annotated[int, Field(ge=1)] | None = None
+
+
+@dataclass(frozen=True)
+class Visit:
+    call: Call
+    listed: Listed
+    screens: Screens
+
+    @property
+    def view(self) -> View:
+        return self.screens.view
+
+    @property
+    def links(self) -> Links:
+        return self.screens.links
+
+    async def show(self, template: str, /, *, status: int = 200, **context: Any) -> web.Response:
+        """Render a template that extends wiki.html."""
+        call, view, listed = self.call, self.view, self.listed
+        frame = {} if "tree" in context else await self.screens.frame()
+        around: Context = {
+            "branches": list(listed.branches),
+            "languages": addresses.languages(listed, view.branch),
+            "newest": listed.editions[view.branch][view.edition.language],
+            "run": await last_run(call, listed, view.branch),
+            "may_chat": await call.services.library.access.may_chat(call.caller, listed.wiki),
+        }
+        return await respond(call, template, status=status, **frame, **around, **context)
+
+
+async def visit(call: Call, place: Place) -> Visit:
+    listed = await call.reader.wiki(place.address)
+    view = await call.reader.open(listed.wiki.address, place.branch, place.lang, place.edition)
+    links = Links(
+        view.wiki.address,
+        place.branch and view.branch,
+        place.lang and view.edition.language,
+        place.edition,
+    )
+    return Visit(call, listed, Screens(view, links, locale_of(call.request)))
+
+
+async def last_run(call: Call, listed: Listed, branch: str) -> Run | None:
+    return (await call.reader.last_runs([listed])).get(listed.branches.get(branch, ""))
