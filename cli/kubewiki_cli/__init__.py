@@ -1,0 +1,1 @@
+"""The `kubewiki` command. Each subcommand imports its part only when it runs."""

@@ -1,0 +1,1 @@
+"""Brings one branch to one commit: snapshot, map, plan, write, publish, translate."""

@@ -27,7 +27,9 @@ class Tool:
     """It hands in the agent's work, so the review's answer becomes its result."""
 
 
-def spec(name: str, description: str, *, optional: Sequence[str] = (), **fields: Any) -> ToolSpec:
+def spec(
+    name: str, description: str, /, *, optional: Sequence[str] = (), **fields: Any
+) -> ToolSpec:
     """A field is a JSON schema, or a (type, description) pair. Every vendor takes this subset."""
     return ToolSpec(name, description, object_schema(fields, optional))
 

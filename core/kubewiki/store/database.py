@@ -8,6 +8,7 @@ import asyncio
 import hashlib
 import os
 import sqlite3
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -43,7 +44,9 @@ class DatabaseUnavailableError(KubewikiError):
 
 
 class Database:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, patience: float = 0) -> None:
+        """A transaction that meets an outage is tried again for `patience` seconds."""
+        self._patience = patience
         self._url = _parse(url)
         on_sqlite = self._url.get_backend_name() == "sqlite"
         self._engine = _sqlite(self._url) if on_sqlite else _postgres(self._url)
@@ -51,9 +54,10 @@ class Database:
         self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="database")
 
     @classmethod
-    def from_environment(cls) -> Self:
+    def from_environment(cls, *, patience: float = 0) -> Self:
         default = platformdirs.user_data_path("kubewiki") / "kubewiki.db"
-        return cls(os.environ.get("KUBEWIKI_DATABASE_URL", "").strip() or f"sqlite:///{default}")
+        url = os.environ.get("KUBEWIKI_DATABASE_URL", "").strip() or f"sqlite:///{default}"
+        return cls(url, patience=patience)
 
     async def read(
         self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
@@ -90,6 +94,16 @@ class Database:
         self._engine.dispose()
 
     def _transact(self, query: Callable[[Connection], T], *, write: bool) -> T:
+        deadline = time.monotonic() + self._patience
+        while True:
+            try:
+                return self._attempt(query, write=write)
+            except DatabaseUnavailableError:
+                if time.monotonic() >= deadline:
+                    raise
+                time.sleep(1)
+
+    def _attempt(self, query: Callable[[Connection], T], *, write: bool) -> T:
         tries = 0
         while True:
             tries += 1

@@ -212,7 +212,8 @@ def save_reply(connection: Connection, run_id: str, key: str, reply: Mapping[str
 
 
 def saved_reply(connection: Connection, run_id: str, key: str) -> Mapping[str, Any] | None:
-    return connection.scalar(select(replies.c.reply).filter_by(run_id=run_id, key=key))
+    row = connection.execute(select(replies.c.reply).filter_by(run_id=run_id, key=key)).first()
+    return dict(row.reply) if row else None
 
 
 def clear_work(connection: Connection, run_id: str) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, insert, select, update
+from sqlalchemy import Connection, Row, Select, delete, insert, select, update
 
 from kubewiki.sources.origin import SourceInfo
 from kubewiki.specs.repository import Visibility
@@ -94,6 +94,13 @@ def hide(connection: Connection, namespace: str, name: str) -> bool:
         for branch in branches_of(connection, wiki.id):
             runs.cancel(connection, branch.id, "Deleted", "The wiki was deleted.")
     return wiki is not None
+
+
+def move_source(connection: Connection, wiki: Wiki, key: str) -> None:
+    """Let another source continue this wiki, as a newer ZIP does."""
+    same_address = {"namespace": wiki.namespace, "name": wiki.name, "source_key": key}
+    connection.execute(delete(wikis).filter_by(**same_address).where(wikis.c.id != wiki.id))
+    connection.execute(update(wikis).filter_by(id=wiki.id).values(source_key=key))
 
 
 def observe(connection: Connection, wiki_id: str, observed: Mapping[str, Any]) -> None:

@@ -1,0 +1,88 @@
+"""kubewiki generate"""
+
+import json
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kubewiki_cli.flags import Flags, building_options
+from kubewiki_cli.main import PARTIAL, printable
+
+if TYPE_CHECKING:
+    from kubewiki.store.database import Database
+    from kubewiki_cli.local.order import Order
+
+
+@click.command("generate")
+@click.argument("source", required=False)
+@click.option(
+    "-f",
+    "--file",
+    "manifests",
+    multiple=True,
+    metavar="MANIFEST",
+    help="WikiRepository, WikiProvider and Secret resources, in place of SOURCE. Repeatable.",
+)
+@building_options
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each branch.")
+@click.option("--dry-run", is_flag=True, help="Say what would be done and spent, and stop.")
+@click.option("--allow-partial", is_flag=True, help="Exit with 0, not 3, if some pages failed.")
+def command(
+    source: str | None,
+    manifests: Sequence[str],
+    as_json: bool,
+    dry_run: bool,
+    allow_partial: bool,
+    **given: Any,
+) -> None:
+    """Write the wiki of SOURCE, or bring it up to date.
+
+    SOURCE is a git URL, a ZIP or a folder. Keys come from the provider's usual variable, such as
+    OPENAI_API_KEY.
+    """
+    if (source is None) == (not manifests):
+        raise click.UsageError("Give either SOURCE or -f MANIFEST.")
+    from kubewiki_cli.local.manifest import manifest_orders
+    from kubewiki_cli.local.order import source_order
+    from kubewiki_cli.session import with_database
+
+    flags = Flags(**given)
+    orders = manifest_orders(manifests, flags) if source is None else [source_order(source, flags)]
+
+    async def generate(database: "Database") -> list[bool]:
+        return [await _fulfil(database, order, flags, as_json, dry_run) for order in orders]
+
+    if not all(with_database(generate)) and not allow_partial:
+        raise SystemExit(PARTIAL)
+
+
+async def _fulfil(
+    database: "Database", order: "Order", flags: Flags, as_json: bool, dry_run: bool
+) -> bool:
+    """Whether every branch came out whole."""
+    from kubewiki_cli.local import report
+    from kubewiki_cli.local.build import build, declare, look_up
+    from kubewiki_cli.local.terminal import showing, tell
+
+    def show(data: dict[str, Any], text: str) -> None:
+        click.echo(json.dumps(data) if as_json else printable(text))
+
+    project = await look_up(database, order)
+    if dry_run:
+        for name in project.selected:
+            show(*await report.of_dry_run(database, project, name))
+        return True
+    wiki, branches = await database.write(declare, project)
+    states = set()
+    for branch in branches:
+        with showing(f"{wiki.address} {branch.name}", ask=not flags.yes) as host:
+            run = await build(database, project, branch, host)
+        data, text = await database.read(report.of_run, project, branch.name, run)
+        show(data, text)
+        states.add(data["state"])
+        if run.reason:
+            tell(f"Partial: {run.message} The next run does only what is missing.")
+    if "outline" in states:
+        tell(report.HOW_TO_WRITE)
+    return "partial" not in states

@@ -1,0 +1,87 @@
+"""What to build, from the command line's flags."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from kubewiki.errors import InputError
+from kubewiki.models.endpoint import Endpoint
+from kubewiki.models.environment import providers_from
+from kubewiki.sources.identity import parse_source
+from kubewiki.sources.origin import Origin
+from kubewiki.specs.base import Stage, language_tag
+from kubewiki.specs.content import ContentSpec
+from kubewiki.specs.repository import Visibility
+from kubewiki.specs.run import Assignment
+from kubewiki_cli.flags import Flags
+
+_PART = r"[a-z0-9]([a-z0-9._-]{0,251}[a-z0-9])?"
+
+
+@dataclass(frozen=True)
+class Order:
+    origin: Origin
+    address: tuple[str, str] | None = None
+    """None to use the wiki that this source has, or else to name one after it."""
+    branches: Sequence[str] = ()
+    max_branches: int = 20
+    content: ContentSpec | None = None
+    """None to keep what the wiki was last built with."""
+    languages: Sequence[str] = ()
+    budget: int | None = None
+    visibility: Visibility | None = None
+    stages: Mapping[Stage, Assignment] = field(default_factory=dict)
+    regenerate: Sequence[str] | None = None
+
+
+def source_order(source: str, flags: Flags) -> Order:
+    order = Order(parse_source(source, committed=bool(flags.branch)))
+    return with_flags(order, flags)
+
+
+def with_flags(order: Order, flags: Flags) -> Order:
+    """Flags win over a manifest, and the environment fills in a provider that neither names."""
+    stages = order.stages
+    if flags.no_model:
+        stages = {}
+    elif flags.provider or flags.base_url or not stages:
+        stages = assignments(endpoints(flags))
+    return replace(
+        order,
+        address=parse_address(flags.name) if flags.name else order.address,
+        branches=flags.branch or order.branches,
+        languages=[language_tag(tag) for given in flags.language for tag in given.split(",")],
+        budget=flags.budget,
+        stages=stages,
+        regenerate=() if flags.force else None,
+    )
+
+
+def endpoints(flags: Flags) -> dict[Stage, Endpoint]:
+    return providers_from(
+        os.environ,
+        preset=flags.provider,
+        base_url=flags.base_url,
+        model=flags.model,
+        context_window=flags.context_window,
+    )
+
+
+def assignments(chosen: Mapping[Stage, Endpoint]) -> dict[Stage, Assignment]:
+    return {
+        stage: Assignment(endpoint=endpoint, provider=endpoint.preset or endpoint.type)
+        for stage, endpoint in chosen.items()
+    }
+
+
+def parse_address(text: str) -> tuple[str, str]:
+    namespace, _, name = text.strip().strip("/").lower().rpartition("/")
+    address = (namespace or "local", name)
+    if not all(re.fullmatch(_PART, part) for part in address):
+        raise InputError(
+            "InvalidName",
+            f"{text!r} is not a wiki's name. Write it like team/app, with letters, digits, dots "
+            "and hyphens.",
+        )
+    return address

@@ -1,0 +1,55 @@
+"""The command group: finds subcommands, and turns a failure into one message and an exit code."""
+
+import importlib
+import os
+import sys
+from typing import Any
+
+import click
+
+from kubewiki.errors import InputError, KubewikiError
+
+FAILED, WRONG_INPUT, PARTIAL, INTERRUPTED = 1, 2, 3, 130
+
+# Each is the `command` of the module with its name.
+_COMMANDS = (
+    *("up", "generate", "serve", "list", "export", "search", "ask", "changes", "usage", "delete"),
+    *("mcp", "manifests", "operator", "runner", "migrate", "bootstrap"),
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"kubewiki_cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KubewikiError as error:
+            click.echo(f"Error: {printable(error.message)}", err=True)
+            ctx.exit(WRONG_INPUT if isinstance(error, InputError) else FAILED)
+        except KeyboardInterrupt:
+            click.echo("Interrupted. What is finished is kept for the next run.", err=True)
+            sys.stdout.flush()
+            # Worker threads may be in the middle of a clone, and would hold up the exit.
+            os._exit(INTERRUPTED)
+
+
+def printable(text: str) -> str:
+    """Text from a repository or a model must not be able to steer the terminal."""
+    return "".join(c if c.isprintable() or c in "\n\t" else " " for c in text)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="kubewiki", prog_name="kubewiki")
+def main() -> None:
+    """A checked, current wiki of your code.
+
+    Start with `kubewiki up SOURCE`, where SOURCE is a git URL, a ZIP or a folder.
+    """

@@ -1,0 +1,86 @@
+"""Putting pages together as an edition, with its scorecard."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from kubewiki.edition import Catalog, Entry, Page, edition_state
+from kubewiki.pages.checks import mend_links
+from kubewiki.pages.format import anchors
+from kubewiki.store.editions import Contents
+from kubewiki_runner.material import Material
+from kubewiki_runner.outline.catalog import outline_catalog
+from kubewiki_runner.outline.pages import outline_pages
+from kubewiki_runner.plan.listed import listed_catalog
+from kubewiki_runner.work import Work
+
+
+def outline_edition(material: Material, language: str, max_pages: int) -> Contents:
+    snapshot, code_map = material.snapshot, material.code_map
+    if material.guidance.pages:
+        catalog = listed_catalog(material)
+    else:
+        catalog = outline_catalog(snapshot, code_map, max_pages=max_pages)
+    pages = outline_pages(material.name, catalog, snapshot, code_map)
+    return _contents(material, language, catalog, pages, model_used=False)
+
+
+def written_edition(
+    material: Material,
+    language: str,
+    work: Work,
+    written: Mapping[str, Page],
+    failures: Mapping[str, str],
+) -> Contents:
+    """A page that failed keeps its last text, or else its outline stands in."""
+    bare = [slug for slug in failures if slug not in work.fallbacks]
+    snapshot, code_map = material.snapshot, material.code_map
+    outlines = outline_pages(material.name, work.catalog, snapshot, code_map, bare) if bare else {}
+    pages = {**work.kept, **written}
+    for slug, failure in failures.items():
+        page = work.fallbacks.get(slug) or outlines[slug]
+        pages[slug] = page if page.kind == "written" else replace(page, failure=failure)
+    headings = {slug: anchors(page.body) for slug, page in pages.items()}
+    pages = {slug: replace(p, body=mend_links(p.body, headings)) for slug, p in pages.items()}
+    return _contents(material, language, work.catalog, pages, model_used=True)
+
+
+def _contents(
+    material: Material,
+    language: str,
+    catalog: Catalog,
+    pages: Mapping[str, Page],
+    *,
+    model_used: bool,
+) -> Contents:
+    state = edition_state(pages.values(), model_used=model_used)
+    covering = [e for e in catalog if not model_used or pages[e.slug].kind != "outline"]
+    scorecard = _scorecard(set(material.source_files), covering, pages)
+    guidance = material.catalog_guidance
+    return Contents(language, material.revision, state, catalog, pages, guidance, scorecard)
+
+
+def _scorecard(
+    source: set[str], covering: list[Entry], pages: Mapping[str, Page]
+) -> dict[str, Any]:
+    covered = source & {path for entry in covering for path in entry.files}
+    cited = source & {citation.path for page in pages.values() for citation in page.citations}
+    faults: dict[str, Counter[str]] = {
+        "found": Counter(),
+        "mended": Counter(),
+        "leftOut": Counter(),
+    }
+    for page in pages.values():
+        for outcome, by_check in page.faults.items():
+            faults[outcome].update(by_check)
+    kinds = Counter(page.kind for page in pages.values())
+    return {
+        "coverage": round(len(covered) / len(source), 4) if source else 1.0,
+        "sourceFiles": len(source),
+        "coveredFiles": len(covered),
+        "citedFiles": len(cited),
+        "citations": sum(len(page.citations) for page in pages.values()),
+        "pages": {kind: kinds[kind] for kind in ("written", "outline", "stale")},
+        "faults": {outcome: dict(sorted(counts.items())) for outcome, counts in faults.items()},
+    }

@@ -1,0 +1,72 @@
+"""What a run will cost, without a request."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from kubewiki import cost
+from kubewiki.models.conversation import Usage
+from kubewiki.specs.base import Stage
+from kubewiki.specs.content import ContentSpec
+from kubewiki.specs.run import Assignment
+from kubewiki_runner.limits import limits_of
+from kubewiki_runner.material import Material
+from kubewiki_runner.work import Work
+from kubewiki_runner.write.writer import Writers
+
+_BYTES_A_TOKEN = 3.5
+_PAGE_TOKENS = 3000
+_EDIT_TOKENS = 500
+_PLAN_TOKENS_A_PAGE = 120
+# Some writers read more or repair, and then send their whole prompt again.
+_REQUESTS_A_PAGE = 1.5
+_SAMPLE = 20
+
+
+class Estimate(NamedTuple):
+    pages: int
+    """In the wiki. Where the planner has yet to choose, as many as the outline has."""
+    changes: Mapping[str, list[str]]
+    """Why each page needs a model, by slug."""
+    planning: bool
+    tokens: int
+    nano_usd: int | None
+
+
+def estimate(
+    material: Material,
+    work: Work,
+    content: ContentSpec,
+    stages: Mapping[Stage, Assignment],
+    *,
+    planning: bool,
+    new_languages: int,
+) -> Estimate:
+    """Blocking. It measures the real prompts of a sample of the pages."""
+    changes = {task.entry.slug: list(task.reasons) for task in work.tasks}
+    if not stages:
+        return Estimate(len(work.catalog), changes, False, 0, None)
+    limits = limits_of(content.generation)
+    endpoint = stages["content"].endpoint
+    writers = Writers(material, work.catalog, content.languages[0], endpoint, limits)
+    sample = [writers.opening(task) for task in work.tasks[:: len(work.tasks) // _SAMPLE + 1]]
+    sent = sum(len((opening.system + opening.message).encode()) for opening in sample)
+    requests = len(work.tasks) * (_REQUESTS_A_PAGE + limits.verify_claims)
+    output = sum(_EDIT_TOKENS if task.revision else _PAGE_TOKENS for task in work.tasks)
+    translated = output * (len(content.languages) - 1 - new_languages)
+    translated += _PAGE_TOKENS * len(work.catalog) * new_languages
+    map_tokens = min(25 * len(material.paths) + 3000, limits.evidence_tokens * 3 // 2)
+    usages: dict[Stage, Usage] = {
+        "catalog": Usage(
+            map_tokens * planning, output=_PLAN_TOKENS_A_PAGE * len(work.catalog) * planning
+        ),
+        "content": Usage(
+            int(sent / max(len(sample), 1) / _BYTES_A_TOKEN * requests), output=output
+        ),
+        "translation": Usage(translated, output=translated),
+    }
+    prices = [
+        cost.price(u, stages[stage].endpoint.prices) for stage, u in usages.items() if u.total
+    ]
+    nano_usd = None if None in prices else sum(filter(None, prices))
+    tokens = sum(usage.total for usage in usages.values())
+    return Estimate(len(work.catalog), changes, planning, tokens, nano_usd)

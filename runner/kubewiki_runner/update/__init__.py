@@ -1,0 +1,1 @@
+"""Deciding, with no model, what a commit does to a wiki."""

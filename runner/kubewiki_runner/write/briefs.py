@@ -1,0 +1,72 @@
+"""What writers and revisers are told. The system prompt is the same for all pages of a run."""
+
+from collections.abc import Iterable, Sequence
+
+import kubewiki_prompts
+from kubewiki.edition import Catalog, Entry
+from kubewiki_runner.limits import cut
+from kubewiki_runner.material import Material
+from kubewiki_runner.plan.proposal import depths, one_line
+
+_WHOLE_CATALOG = 12_000
+_PURPOSE = 160
+_LISTED_FILES = 60
+_NEARBY = 40
+
+
+class Briefs:
+    def __init__(self, material: Material, catalog: Catalog, language: str, window: int) -> None:
+        """No part may take more bytes than a quarter of the `window`'s tokens."""
+        self._material = material
+        self._catalog = catalog
+        self._language = language
+        self._share = window // 4
+        self._depth = depths(catalog)
+        self._size = min(_WHOLE_CATALOG, self._share)
+        self._large = len(self._list(catalog, purposes=False).encode()) > self._size
+
+    def system(self, task: str) -> str:
+        """`task` is `write` or `revise`."""
+        listing = self._list(self._catalog, purposes=task == "write")
+        if len(listing.encode()) > self._size:
+            listed = (e for e in self._catalog if not (self._large and e.parent))
+            listing = cut(self._list(listed, purposes=False), self._size)
+        parts = [
+            kubewiki_prompts.load(task),
+            kubewiki_prompts.load("format"),
+            f"# The wiki of {self._material.name}\n\n"
+            f"Write in the language whose tag is {self._language}. The catalog:\n\n{listing}",
+            self._notes("# Notes from the maintainers", self._material.guidance.notes),
+        ]
+        return "\n\n".join(filter(None, parts))
+
+    def opening(self, entry: Entry, corrections: Sequence[str], *, with_files: bool) -> str:
+        head = [f"Page: {entry.title}", f"Slug: {entry.slug}"]
+        if entry.purpose:
+            head.append(f"Purpose: {cut(entry.purpose, self._share)}")
+        if with_files and entry.files:
+            more = len(entry.files) - _LISTED_FILES
+            files = ", ".join(entry.files[:_LISTED_FILES]) + f" and {more} more" * (more > 0)
+            head.append(f"Its files: {cut(files, self._share)}")
+        parts = [
+            "\n".join(head),
+            self._notes("Notes on this page:", entry.notes),
+            self._notes("Corrections from the maintainers:", corrections),
+        ]
+        if self._large:
+            family = (entry.slug, entry.parent or entry.slug)
+            near = [e for e in self._catalog if e.slug in family or e.parent in family]
+            listing = cut(self._list(near[:_NEARBY], purposes=True), self._share)
+            parts.append(f"Pages nearby:\n{listing}")
+        return "\n\n".join(filter(None, parts))
+
+    def _list(self, entries: Iterable[Entry], *, purposes: bool) -> str:
+        return "\n".join(
+            f"{'  ' * self._depth[e.slug]}- [{e.title}]({e.slug})"
+            + (f": {one_line(e.purpose, _PURPOSE)}" if purposes and e.purpose else "")
+            for e in entries
+        )
+
+    def _notes(self, heading: str, notes: Sequence[str]) -> str:
+        listed = "\n".join(f"- {note}" for note in notes)
+        return f"{heading}\n{cut(listed, self._share)}" if notes else ""
