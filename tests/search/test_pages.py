@@ -1,5 +1,6 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
@@ -8,6 +9,8 @@ from kubewiki import search
 from kubewiki.errors import InputError
 from kubewiki.search import documents, page_index
 from kubewiki.store import collection, schema, wikis
+from kubewiki.store.database import Database
+from tests.search.conftest import publish_next
 from tests.support.stored import count
 
 PAGES = {
@@ -115,9 +118,26 @@ def test_updates_old_editions_and_fresh_indexes_agree(database, make):
         assert sorted(found(database, [edition], query, 20)) == expected
 
 
-def test_the_same_scores_on_both_databases(database, make):
-    scores = [(path, score) for path, *_, score in found(database, [make(PAGES)], "cookie rules")]
-    assert scores == [("routing", 3.7104), ("sessions", 1.8334)]
+async def test_the_same_ranking_on_both_databases(postgres, tmp_path):
+    words = [f"w{n}" for n in range(40)]
+
+    async def rankings(url):
+        chance = random.Random(2)
+        with closing(Database(url)) as database:
+            await database.migrate()
+            editions = [
+                publish_next(
+                    database,
+                    {f"p{n}": " ".join(chance.choices(words, k=9)) for n in range(30)},
+                    name=name,
+                )
+                for name in "abc"
+            ]
+            return [found(database, editions, " ".join(chance.sample(words, 3))) for _ in range(20)]
+
+    on_sqlite = await rankings(f"sqlite:///{tmp_path}/other.db")
+    assert {len(hits) for hits in on_sqlite} == {10}
+    assert await rankings(postgres.create_database()) == on_sqlite
 
 
 def test_another_version_of_the_index_is_replaced(database, make):

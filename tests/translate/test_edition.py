@@ -1,4 +1,5 @@
 import asyncio
+import random
 import re
 from dataclasses import replace
 from datetime import timedelta
@@ -8,6 +9,7 @@ import pytest
 from kubewiki.edition import Entry, Page, Revision
 from kubewiki.errors import KubewikiError
 from kubewiki.models.conversation import Reply, estimate_tokens
+from kubewiki.pages.blocks import parse
 from kubewiki.pages.format import anchors, citations_of
 from kubewiki.store import collection, schema, translations, wikis
 from kubewiki.store.database import DatabaseUnavailableError
@@ -19,7 +21,8 @@ from tests.support.stored import SOURCE
 from tests.support.translator import parts_of, translator
 
 ROUTING = """\
-The `Router` picks a view [[src/app.py:1-9]]. See [signing](sessions#signing), [below](#the-rules)
+The `Router` picks a view [[src/app.py:1-9]]. See [signing](sessions#signing),
+[below](#the-rules)
 and https://example.com/a_b. A template has {{1}} in it.
 
 ## The rules
@@ -44,7 +47,8 @@ flowchart TD
 [g]: https://example.com/guide
 """
 ROUTING_TRANSLATED = """\
-訳THE `Router` PICKS A VIEW [[src/app.py:1-9]]. SEE [SIGNING](sessions#訳signing), [BELOW](#訳the-rules)
+訳THE `Router` PICKS A VIEW [[src/app.py:1-9]]. SEE [SIGNING](sessions#訳signing),
+[BELOW](#訳the-rules)
 AND https://example.com/a_b. A TEMPLATE HAS {{1}} IN IT.
 
 ## 訳THE RULES
@@ -164,6 +168,7 @@ SPOILS = {
     "invented code": lambda text: text.replace("IN A", "IN `os.system`"),
     "broken link": lambda text: text.replace("]({{1}})", "]（{{1}}）"),
     "new link": lambda text: text.replace("IN A", "[IN](https://example.com) A"),
+    "new address": lambda text: text.replace("IN A", "<https://example.com> A"),
     "html": lambda text: text.replace("IN A", "<script>"),
     "heading level": lambda text: text.replace("## 訳SIGNING", "### 訳SIGNING"),
     "chatter": lambda text: text.replace("=== end ===", "\nI hope that this helps."),
@@ -230,6 +235,38 @@ async def test_a_long_section_is_asked_for_in_pieces_that_fit():
     assert max(estimate_tokens(request.turns[0].text) for request in desk.requests) < 2100
     await desk.run({"long": body.replace("a.py", "some/long/folder/a.py")})
     assert desk.requests == []
+
+
+PIECES = [
+    *("word", "two words", "`code`", "``a`b``", "[[a.py:1-2]]", "![[b/[id].ts:3-4]]", "{{1}}"),
+    *(
+        "[[2]]",
+        "[text](other#x)",
+        "[`c` d](https://example.com/a_(b) 'e')",
+        "<https://example.com>",
+    ),
+    *("=== 2 ===", "=== end ===", "**bold**", "|", " ", " ", "\n", "\n\n", "\n## ", "\n- ", "\n> "),
+    *("\n1. ", "\n\n    indented\n\n", "\n```py\nx = 1\n```\n", "\n\n| a | b |\n|-|-|\n| c | "),
+]
+
+
+def protected(body):
+    blocks = parse(body)
+    spans = [(span.kind, span.value) for block in blocks for span in block.spans]
+    return spans, [block.text for block in blocks if block.kind == "example"], len(anchors(body))
+
+
+async def test_any_page_keeps_its_code_citations_and_links():
+    chance = random.Random(1)
+    for _ in range(300):
+        body = " ".join(chance.choices(PIECES, k=20)) + "\n"
+        unchanged = Desk()
+        unchanged.spoil = lambda *_, desk=unchanged: desk.requests[-1].turns[-1].text
+        assert (await unchanged.run({"page": body})).pages["page"].body == body
+        result = await Desk().run({"page": body})
+        assert (protected(result.pages["page"].body), result.missing) == (protected(body), 0), body
+        untranslated = await Desk().run({"page": body}, ask=None)
+        assert protected(untranslated.pages["page"].body) == protected(body), body
 
 
 def failing(error, first):

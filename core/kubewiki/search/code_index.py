@@ -5,7 +5,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from kubewiki.codemap.facts import facts_key
 from kubewiki.codemap.files import Role, role_of
@@ -28,10 +28,12 @@ _CHANGELOG = re.compile(
 )
 
 
+Kind = Role | Literal["changelog"]
+
+
 class Source(NamedTuple):
     path: str
-    role: Role
-    is_changelog: bool
+    kind: Kind
     centrality: float
     """From 0 to 1."""
     record: Record
@@ -93,8 +95,7 @@ def _build(database: Database, snapshot: Snapshot) -> Index:
     sources = [
         Source(
             path,
-            role := role_of(path),
-            role != "source" and bool(_CHANGELOG.search(path)),
+            _kind_of(path),
             centrality[code_map.rank.get(path, 0)],
             Record.decode(data[key]),
         )
@@ -108,6 +109,11 @@ def _build(database: Database, snapshot: Snapshot) -> Index:
         max(1, sum(source.record.passage(0).length for source in sources) / max(1, len(sources))),
         sum(_FILE_BYTES + 8 * len(source.record.entries) for source in sources),
     )
+
+
+def _kind_of(path: str) -> Kind:
+    role = role_of(path)
+    return "changelog" if role == "docs" and _CHANGELOG.search(path) else role
 
 
 def _name_terms(name: str) -> Iterator[str]:

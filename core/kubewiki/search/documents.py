@@ -3,11 +3,11 @@
 import json
 import re
 import zlib
-from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple, Self
 
 from kubewiki.edition import Entry, Page
-from kubewiki.pages.format import sections
+from kubewiki.pages.format import Section, sections
 from kubewiki.search.hits import MAX_SATURATION, saturation
 from kubewiki.search.terms import count
 from kubewiki.snapshot import content_hash
@@ -20,7 +20,7 @@ _HEADING_WEIGHT = 3
 
 # Patterns are enough for words, and many times faster than `plain_text`.
 _CITATION = re.compile(r" ?!?\[\[[^\n:]{1,300}+:[0-9]++(?:-[0-9]++)?\]\]")
-_LINK = re.compile(r"\[([^\[\]\n]++)\]\([^()\s]*+\)")
+_LINK = re.compile(r"(?<![A-Za-z0-9_\]])\[([^\[\]\n]++)\]\([^()\s]*+\)")
 _DIAGRAM = re.compile(r"^[ >]*+```mermaid\n(?:(?![ >]*+```).*+\n)*+", re.MULTILINE)
 _MARKS = re.compile(r"^[ >]*+(?:```.*|[-|: =]++$|[-*+] )|\*\*|`", re.MULTILINE)
 
@@ -29,9 +29,13 @@ class Passage(NamedTuple):
     heading: str
     anchor: str
     text: str
+    counts: Mapping[str, int]
 
-    def counts(self) -> Counter[str]:
-        return _weighted(count(self.text), self.heading, _HEADING_WEIGHT)
+    @classmethod
+    def of(cls, section: Section) -> Self:
+        heading, level, anchor, markdown = section
+        text = _plain(markdown.partition("\n")[2] if level else markdown)
+        return cls(heading, anchor, text, count(text + f"\n{heading}" * _HEADING_WEIGHT))
 
 
 class Document(NamedTuple):
@@ -42,10 +46,7 @@ class Document(NamedTuple):
 
     @classmethod
     def of(cls, entry: Entry, page: Page) -> Self:
-        passages = [
-            Passage(heading, anchor, _plain(text.partition("\n")[2] if level else text))
-            for heading, level, anchor, text in sections(_CITATION.sub("", page.body))
-        ]
+        passages = list(map(Passage.of, sections(_CITATION.sub("", page.body))))
         return cls(entry.slug, entry.title, entry.purpose, passages)
 
     @classmethod
@@ -54,13 +55,15 @@ class Document(NamedTuple):
         return cls(slug, title, purpose, [Passage(*passage) for passage in passages])
 
     def encode(self) -> bytes:
-        return zlib.compress(json.dumps(self, ensure_ascii=False).encode())
+        return zlib.compress(
+            json.dumps(self, ensure_ascii=False, separators=(",", ":")).encode(), 1
+        )
 
     def impacts(self) -> dict[str, int]:
         """Each term's BM25 weight before its rarity, in one byte."""
-        counts = count("\n".join([self.purpose, *(passage.text for passage in self.passages)]))
-        _weighted(counts, "\n".join(p.heading for p in self.passages), _HEADING_WEIGHT)
-        _weighted(counts, self.title, _TITLE_WEIGHT)
+        counts = count(self.purpose + f"\n{self.title}" * _TITLE_WEIGHT)
+        for passage in self.passages:
+            counts.update(passage.counts)
         length, scale = counts.total(), MAX_IMPACT / MAX_SATURATION
         impact = {n: round(scale * saturation(n, length, _USUAL_PAGE)) for n in {*counts.values()}}
         return {term: impact[n] or 1 for term, n in counts.items()}
@@ -70,11 +73,6 @@ def key_of(entry: Entry, page: Page) -> str:
     """The same for as long as the document is, wherever its citations move."""
     parts = [entry.slug, entry.title, entry.purpose, _CITATION.sub("", page.body)]
     return content_hash(json.dumps(parts).encode())
-
-
-def _weighted(counts: Counter[str], text: str, weight: int) -> Counter[str]:
-    counts.update({term: n * weight for term, n in count(text).items()})
-    return counts
 
 
 def _plain(markdown: str) -> str:

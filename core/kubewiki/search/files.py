@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from kubewiki.codemap.facts import Definition
-from kubewiki.codemap.files import Role
 from kubewiki.codemap.map import CodeMap
 from kubewiki.search import code_index
-from kubewiki.search.code_index import Index, Source
+from kubewiki.search.code_index import Index, Kind, Source
 from kubewiki.search.hits import Hit, best_window, clip, rarity, saturation
 from kubewiki.search.records import Passage, Record, defined, key_of
 from kubewiki.search.terms import Query, read_query, terms, whole
@@ -27,7 +26,7 @@ _DESCRIBED_WEIGHT = 0.25
 _FILE_NAME_WEIGHT = 1.5
 _FOLDER_WEIGHT = 0.5
 _CENTRALITY_WEIGHT = 0.15
-_ROLE_WEIGHTS: dict[Role, float] = {
+_KIND_WEIGHTS: dict[Kind, float] = {
     "source": 1,
     "build": 0.8,
     "config": 0.8,
@@ -35,13 +34,14 @@ _ROLE_WEIGHTS: dict[Role, float] = {
     "example": 0.7,
     "docs": 0.6,
     "other": 0.5,
+    "changelog": 0.4,
 }
-_CHANGELOG_WEIGHT = 0.4
-_ASKED_ROLE_WEIGHT = 0.9
-_ROLE_WORDS: dict[Role, str] = {
+_ASKED_KIND_WEIGHT = 0.9
+_KIND_WORDS: dict[Kind, str] = {
     "test": "test",
     "example": "example sample demo",
-    "docs": "docs documentation readme tutorial changelog",
+    "docs": "docs documentation readme tutorial",
+    "changelog": "changelog",
 }
 _SNIPPET_LINES = 8
 _SNIPPET_COLUMNS = 200
@@ -82,8 +82,8 @@ def _rank(index: Index, query: Query, limit: int) -> tuple[dict[str, float], lis
             for n in holders:
                 scores[n] += share * boost * rarity(max(len(held), len(holders)), len(sources))
 
-    roles = _role_weights(query)
-    priors = {n: _prior(sources[n], roles) for n in scores}
+    kinds = _kind_weights(query)
+    priors = {n: _prior(sources[n], kinds) for n in scores}
     matches = []
     for n in heapq.nlargest(max(limit, _CANDIDATES), scores, key=lambda n: scores[n] * priors[n]):
         worth, passage = _best_passage(sources[n].record, weights)
@@ -100,14 +100,13 @@ def _boosts(query: Query) -> dict[str, float]:
     )
 
 
-def _role_weights(query: Query) -> dict[Role, float]:
-    asked = [role for role, text in _ROLE_WORDS.items() if {*terms(text)} & {*query.terms}]
-    return _ROLE_WEIGHTS | dict.fromkeys(asked, _ASKED_ROLE_WEIGHT)
+def _kind_weights(query: Query) -> dict[Kind, float]:
+    asked = [kind for kind, text in _KIND_WORDS.items() if {*terms(text)} & {*query.terms}]
+    return _KIND_WEIGHTS | dict.fromkeys(asked, _ASKED_KIND_WEIGHT)
 
 
-def _prior(source: Source, roles: Mapping[Role, float]) -> float:
-    weight = _CHANGELOG_WEIGHT if source.is_changelog else roles[source.role]
-    return weight * (1 + _CENTRALITY_WEIGHT * source.centrality)
+def _prior(source: Source, kinds: Mapping[Kind, float]) -> float:
+    return kinds[source.kind] * (1 + _CENTRALITY_WEIGHT * source.centrality)
 
 
 def _best_passage(record: Record, weights: Mapping[str, float]) -> tuple[float, Passage]:

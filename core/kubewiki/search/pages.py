@@ -4,6 +4,7 @@ import heapq
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 from kubewiki.search import page_index
@@ -43,9 +44,9 @@ def docs(database: Database, editions: Sequence[Edition], query: str, limit: int
     def search(view: View) -> list[Hit]:
         matches = _match(view, asked)
         places = _best_pages(matches, max(limit, _CANDIDATES))
-        return _hits(view, editions, matches, places)
+        return _hits(view, editions, matches, places, limit)
 
-    return sorted(_read(database, editions, search), key=lambda hit: -hit.score)[:limit]
+    return _read(database, editions, search)
 
 
 def route(
@@ -67,7 +68,7 @@ def route(
             for at in chosen
             if (pages := matches.scores.get(at, {}))
         ]
-        hits = {hit.edition.id: hit for hit in _hits(view, editions, matches, places)}
+        hits = {hit.edition.id: hit for hit in _hits(view, editions, matches, places, limit)}
         return [Route(*wikis[at], round(scores[at], 4), hits.get(editions[at].id)) for at in chosen]
 
     return _read(database, editions, search)
@@ -113,31 +114,40 @@ def _best_pages(matches: _Matches, limit: int) -> list[Place]:
 
 
 def _hits(
-    view: View, editions: Sequence[Edition], matches: _Matches, places: Sequence[Place]
+    view: View, editions: Sequence[Edition], matches: _Matches, places: Sequence[Place], limit: int
 ) -> list[Hit]:
-    hits = []
+    scored = []
     for (at, slot), document in zip(places, view.documents(places), strict=True):
         worth, passage = _best_section(document, matches.weights)
         score = (1 - _SECTION_SHARE) * matches.scores[at][slot] + _SECTION_SHARE * worth
-        snippet = _snippet(passage.text or document.purpose, matches.weights)
-        found = (document.slug, document.title, snippet, round(score, 4))
-        hits.append(Hit(editions[at], *found, passage.heading, passage.anchor))
-    return hits
+        scored.append((round(score, 4), editions[at], document, passage))
+    return [
+        Hit(
+            edition,
+            document.slug,
+            document.title,
+            _snippet(passage.text or document.purpose, matches.weights),
+            score,
+            passage.heading,
+            passage.anchor,
+        )
+        for score, edition, document, passage in heapq.nlargest(limit, scored, key=itemgetter(0))
+    ]
 
 
 def _best_section(document: Document, weights: Mapping[str, float]) -> tuple[float, Passage]:
     title = count(document.title)
 
-    def scored(passage: Passage) -> tuple[float, Passage]:
-        counts = passage.counts()
-        counts.update(title)
-        length = counts.total()
-        held = (term for term in weights if term in counts)
+    def worth(passage: Passage) -> float:
+        length = sum(passage.counts.values())
         return sum(
-            weights[t] * saturation(counts[t], length, _USUAL_SECTION) for t in held
-        ), passage
+            weight * saturation(held, length, _USUAL_SECTION)
+            for term, weight in weights.items()
+            if (held := passage.counts.get(term, 0) + (term in title))
+        )
 
-    return max(map(scored, document.passages or [Passage("", "", "")]), key=lambda pair: pair[0])
+    passages = document.passages or [Passage("", "", "", {})]
+    return max(((worth(passage), passage) for passage in passages), key=itemgetter(0))
 
 
 def _snippet(text: str, weights: Mapping[str, float]) -> str:

@@ -68,15 +68,13 @@ class Original:
             known = {label.text: text for label in found if (text := lookup(label))}
             return masked._replace(text=labels.relabel(masked.text, known)) if known else masked
 
-        texts = []
-        for part in self.sections:
-            if translation := lookup(part):
-                shown = replace(part, masked=list(map(relabelled, part.masked)))
-                texts.append(shown.restore(translation))
-            else:
-                text = part.restore(part.text)
-                texts.append(_with_notice(text, language) if part.has_words else text)
-        return "".join(texts)
+        def shown(part: Part) -> str:
+            text = lookup(part) if part.has_words else part.text
+            if text is None:
+                return _with_notice(part.restore(part.text), language)
+            return replace(part, masked=list(map(relabelled, part.masked))).restore(text)
+
+        return "".join(map(shown, self.sections))
 
 
 def relink(originals: Mapping[str, str], bodies: Mapping[str, str]) -> dict[str, str]:

@@ -66,6 +66,8 @@ class Part:
             return f"The original has no placeholder {unknown[0]}."
         if wrong := [_placeholder(n, m) for n, m in enumerate(self.masked, 1) if used[n] != 1]:
             return f"Each of these must appear exactly once: {' '.join(wrong)}"
+        if text.count("://") > self.text.count("://"):
+            return "Add no address."
         if self.is_line:
             return "It must be one line." if "\n" in text else None
         original, translated = parse(self.restore(self.text)), parse(self.restore(text))
@@ -121,7 +123,9 @@ def _hidden(block: Block) -> Iterator[tuple[int, int, Masked]]:
         return
     for span in block.spans:
         if span.kind == "link":
-            target = f"<{span.value}>" if re.search(r"[\s()]", span.value) else span.value
+            written = block.source[span.label_end - block.start : span.end - block.start]
+            # A reference's definition may be in another part, so the link becomes an inline one.
+            target = written[2:-1] if written.startswith("](") else span.value.replace(" ", "%20")
             yield span.label_end, span.end, Masked("link", target)
         elif span.kind != "live":
             text = block.source[span.start - block.start : span.end - block.start]

@@ -7,7 +7,9 @@ import kubewiki_prompts
 from kubewiki.models.conversation import Reply
 from kubewiki.pages.blocks import normalize
 
-_DELIMITER = re.compile(r"^[ *#]*+={3,}+ *+([0-9]{1,6}|[^\W\d]++) *+={3,}+[ *]*+$", re.MULTILINE)
+_DELIMITER = re.compile(
+    r"^[ *#]*+={3,}+ *+([0-9]{1,6}|[^\W\d]{1,7}+) *+={3,}+[ *]*+$", re.MULTILINE
+)
 # All code is masked, so a fence can only be wrapping.
 _FENCE = re.compile(r"^ *+`{3,}+\w*+ *+$\n?", re.MULTILINE)
 # A small model follows a name better than a tag.
