@@ -9,6 +9,7 @@ import click
 
 if TYPE_CHECKING:
     from kubewiki.reading.library import Reader
+    from kubewiki.reading.searching import Where
     from kubewiki.search import Hit
 
 _PLACES = click.Choice(["docs", "code"], case_sensitive=False)
@@ -27,21 +28,19 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 def command(
     wiki: str,
     query: tuple[str, ...],
-    place: str,
+    place: "Where",
     limit: int,
     branch: str | None,
     language: str | None,
     as_json: bool,
 ) -> None:
     """Search a wiki's pages or its code. QUERY is words, a name or a whole question."""
-    from kubewiki import search
+    from kubewiki.reading import searching
     from kubewiki_cli.wiki import open_wiki, reading
 
     async def find(reader: "Reader") -> list["Hit"]:
-        edition = (await open_wiki(reader, wiki, branch, language)).edition
-        if place == "code":
-            return search.code(reader.database, edition, " ".join(query), limit)
-        return search.docs(reader.database, [edition], " ".join(query), limit)
+        view = await open_wiki(reader, wiki, branch, language)
+        return [hit for _, hit in await searching.find([view], " ".join(query), place, limit)]
 
     hits = reading(find)
     if as_json:
