@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Connection, and_, delete, exists, func, select, update
 
-from kubewiki.store import schema
+from kubewiki.store import conversations, schema
 from kubewiki.store.database import lock
 
 KEEP_DELETED = timedelta(days=7)
@@ -18,6 +18,8 @@ def collect(connection: Connection, at: datetime | None = None) -> None:
     """Safe beside runs, whose writes to shared rows wait for it, and beside readers."""
     lock(connection, "collection")
     _expire(connection, at or schema.now())
+    conversations.expire(connection, at or schema.now())
+    uploads.collect(connection, at or schema.now())
     _sweep(connection)
 
 

@@ -1,0 +1,181 @@
+"""The assistant that other sites embed. An app's settings, not its visitors, say what it may do."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from datetime import datetime
+from importlib.resources import files
+from typing import Annotated
+
+from aiohttp import web
+from pydantic import Field
+
+from kubewiki.errors import NotFoundError
+from kubewiki.reading.access import ANONYMOUS, OWNER, ForbiddenError, sign_in_first
+from kubewiki.reading.library import Reader
+from kubewiki.reading.view import View
+from kubewiki.store import conversations
+from kubewiki_api.chat import wire
+from kubewiki_api.chat.question import Answer, Content, Question, Sponsor
+from kubewiki_api.chat.service import Admitted
+from kubewiki_api.chat.settings import EmbedApp
+from kubewiki_api.routing import Call, Model, Routes
+
+routes = Routes()
+
+_EMBED = "/api/v1/embed"
+_SCRIPT = files(__package__).joinpath("embed.js").read_bytes()
+_ALLOWED_ORIGIN = web.RequestKey("allowed_origin", str)
+
+
+class OfApp(Model):
+    app_id: str
+
+
+class AppConfig(Model):
+    valid: bool = True
+    app_name: str
+
+
+class AppAsk(OfApp):
+    messages: wire.Messages
+    """The last is the question. Images are ignored."""
+    user_identifier: Annotated[str, Field(max_length=200)] | None = None
+    """Goes into the log, unchecked."""
+
+
+class LogParams(OfApp):
+    before: Annotated[int, Field(ge=1, le=2**53)] | None = None
+    """The id at which the last page ended."""
+    limit: Annotated[int, Field(ge=1, le=1000)] = 100
+
+
+class Logged(Model):
+    id: int
+    question: str
+    origin: str
+    user_identifier: str
+    created_at: datetime
+
+
+class Log(Model):
+    items: list[Logged]
+
+
+@routes.get("/embed.js", guard="own", media=("text/javascript",))
+async def embed_script(call: Call) -> web.Response:
+    """The widget. Its script tag takes data-app-id, data-position, data-theme and data-icon."""
+    if not call.services.settings.embed_apps:
+        raise _no_app()
+    return web.Response(body=_SCRIPT, content_type="text/javascript", charset="utf-8")
+
+
+@routes.get(f"{_EMBED}/config", guard="own")
+async def embed_config(call: Call, params: OfApp) -> AppConfig:
+    """An app's name, for a page of an origin that it allows."""
+    return AppConfig(app_name=_admit(call, params.app_id).name)
+
+
+@routes.add("OPTIONS", f"{_EMBED}/stream", guard="own", documented=False)
+async def embed_preflight(call: Call) -> web.Response:
+    """A browser's question before it posts, which does not say for which app."""
+    origin = _origin(call)
+    if not any(app.allows(origin) for app in call.services.settings.embed_apps):
+        raise _not_allowed()
+    call.request[_ALLOWED_ORIGIN] = origin
+    allowed = {"Access-Control-Allow-Headers": "Content-Type", "Access-Control-Max-Age": "600"}
+    return web.Response(status=204, headers=allowed)
+
+
+@routes.post(f"{_EMBED}/stream", guard="own", media=("text/event-stream",))
+async def embed_stream(call: Call, body: AppAsk) -> web.StreamResponse:
+    """Ask about an app's wikis. Events: content, then done or error."""
+    app = _admit(call, body.app_id)
+    text, history = wire.asked(body.messages)
+    reader = call.services.library.reader(OWNER if app.expose_private else ANONYMOUS)
+    views = await _views(reader, app)
+    # Visitors could not open the pages of a wiki that is not public.
+    is_public = all(view.wiki.visibility == "Public" for view in views)
+    question = Question(text, views, history, base_url=call.base_url if is_public else "")
+    sponsor = Sponsor(f"app:{app.id}", app.questions_per_minute, app.monthly_budget)
+    admitted = await call.services.chat.admit(reader, question, sponsor)
+    visitor = body.user_identifier or ""
+    await reader.database.write(conversations.log_question, app.id, _origin(call), visitor, text)
+    return await wire.stream(call.request, _frames(call, admitted))
+
+
+@routes.get(f"{_EMBED}/questions")
+async def embed_questions(call: Call, params: LogParams) -> Log:
+    """What an app's visitors asked in the last 90 days, newest first. For administrators."""
+    if call.caller.kind == "anonymous":
+        raise sign_in_first()
+    if not await call.reader.may("update", ""):
+        raise ForbiddenError(
+            "Forbidden", "This log needs a role that may update wikirepositories in all namespaces."
+        )
+    app = _app(call, params.app_id)
+    found = await call.reader.database.read(
+        conversations.questions_of, app.id, params.before, params.limit
+    )
+    rows = ({**each._asdict(), "user_identifier": each.visitor} for each in found)
+    return Log(items=[Logged.model_validate(row) for row in rows])
+
+
+async def allow_origin(request: web.Request, response: web.StreamResponse) -> None:
+    """Lets an app's page read the response, also when that is a refusal."""
+    if origin := request.get(_ALLOWED_ORIGIN):
+        response.headers["Access-Control-Allow-Origin"] = origin
+        response.headers.add("Vary", "Origin")
+
+
+async def _frames(call: Call, admitted: Admitted) -> AsyncGenerator[wire.Frame]:
+    async with aclosing(call.services.chat.events(admitted)) as events:
+        async for event in events:
+            if isinstance(event, Content):
+                yield "content", event.text
+            elif isinstance(event, Answer):
+                yield "done", wire.summary(event)
+
+
+async def _views(reader: Reader, app: EmbedApp) -> list[View]:
+    try:
+        return [await reader.open(address) for address in app.wikis]
+    except NotFoundError:
+        raise NotFoundError(
+            "RepositoryNotFound",
+            "A wiki of this app is missing, has no pages or is not Public. Ask an administrator "
+            "to check the app's wikis and exposePrivate.",
+        ) from None
+
+
+def _admit(call: Call, app_id: str) -> EmbedApp:
+    app, origin = _app(call, app_id), _origin(call)
+    if not app.allows(origin):
+        raise _not_allowed()
+    call.request[_ALLOWED_ORIGIN] = origin
+    return app
+
+
+def _app(call: Call, app_id: str) -> EmbedApp:
+    for app in call.services.settings.embed_apps:
+        if app.id == app_id.strip():
+            return app
+    raise _no_app()
+
+
+def _origin(call: Call) -> str:
+    """A browser leaves Origin out when a page asks its own site with GET."""
+    headers = call.request.headers
+    origin = headers.get("Origin") or "/".join(headers.get("Referer", "").split("/")[:3])
+    return origin if origin.isascii() and len(origin) < 300 else ""
+
+
+def _no_app() -> NotFoundError:
+    return NotFoundError(
+        "InvalidAppId", "There is no such app. Check data-app-id against the server's embedApps."
+    )
+
+
+def _not_allowed() -> ForbiddenError:
+    return ForbiddenError(
+        "DomainNotAllowed", "This site may not use the app. Add its origin to allowedOrigins."
+    )

@@ -1,0 +1,62 @@
+"""What an administrator gives chat: limits, extensions, and the apps that embed it."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from kubewiki.specs.base import Budget, Name, Spec
+
+MAX_WIKIS = 10
+
+_Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,31}$")]
+_PerMinute = Annotated[int, Field(ge=1)]
+
+
+def plain_origin(text: str) -> str:
+    """An origin as browsers send it."""
+    origin = text.strip().lower().rstrip("/")
+    return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
+
+
+_Origin = Annotated[
+    str, Field(pattern=r"^(?i:https?)://(\*\.)?[^\s/?#@*]+/?$"), AfterValidator(plain_origin)
+]
+
+
+class McpServer(Spec):
+    name: _Id
+    url: Annotated[str, Field(pattern=r"^(?i:https?)://")]
+    """A Streamable HTTP endpoint."""
+    token_variable: str | None = None
+    """The environment variable that holds its bearer token."""
+
+
+class ChatSettings(Spec):
+    anonymous: bool = False
+    """Whoever may read a wiki may chat about it, signed in or not."""
+    questions_per_minute: _PerMinute = 20
+    """For each caller. Anonymous callers count as one."""
+    mcp_servers: list[McpServer] = []
+    skills_folder: Path | None = None
+    """Each folder in it holds a SKILL.md."""
+
+
+class EmbedApp(Spec):
+    id: _Id
+    name: Name = "Ask the wiki"
+    wikis: Annotated[list[Name], Field(min_length=1, max_length=MAX_WIKIS)]
+    allowed_origins: Annotated[list[_Origin], Field(min_length=1)]
+    """Such as `https://example.com`, or `https://*.example.com` for its subdomains."""
+    questions_per_minute: _PerMinute = 20
+    """For all its visitors together."""
+    monthly_budget: Budget
+    expose_private: bool = False
+    """Answer anyone who can reach this server about these wikis, even if they are not Public."""
+
+    def allows(self, origin: str) -> bool:
+        origin = plain_origin(origin)
+        return any(
+            origin.startswith(scheme) and origin.endswith(domain) if star else origin == scheme
+            for scheme, star, domain in (allowed.partition("*") for allowed in self.allowed_origins)
+        )

@@ -1,0 +1,70 @@
+"""The MCP tools that ask a model."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from kubewiki.errors import NotFoundError
+from kubewiki.reading.view import View
+from kubewiki_api.chat.question import Answer, Cited, Question
+from kubewiki_api.chat.settings import MAX_WIKIS
+from kubewiki_api.mcp import deepwiki, upstream
+from kubewiki_api.mcp.tool import Context, OfWiki, Tools, WithText
+from kubewiki_api.rest.common import OfEdition
+from kubewiki_api.routing import Model
+
+tools = Tools()
+
+# Under the older protocol, a client's timeout does not cancel a tool.
+DEADLINE_SECONDS = 110
+
+
+class AskArguments(OfWiki):
+    question: str
+
+
+class Answered(OfEdition, WithText):
+    answer: str
+    citations: list[Cited]
+
+    def texts(self) -> list[str]:
+        return [self.answer]
+
+
+class QuestionArguments(Model):
+    repo_name: str | Annotated[list[str], Field(min_length=1, max_length=MAX_WIKIS)]
+    """As owner/repo, or a list of up to 10."""
+    question: str
+
+
+@tools.add("all", "wiki")
+async def ask(context: Context, arguments: AskArguments) -> Answered:
+    """Have a model answer a question from the wiki and the source, with checked citations.
+
+    It is slower than searching and reading, and spends the wiki's budget.
+    """
+    view = await arguments.open(context)
+    answer = await _answer(context, arguments.question, [view])
+    return Answered.of(view, answer=answer.text, citations=answer.citations)
+
+
+@tools.add("deepwiki", aliases=("ask_wiki_question",))
+async def ask_question(context: Context, arguments: QuestionArguments) -> deepwiki.Answer:
+    """Have a model answer a question about one or more repositories, with checked citations."""
+    given = arguments.repo_name
+    names = [name.strip() for name in ([given] if isinstance(given, str) else given)]
+    try:
+        views = [await context.reader.open(name) for name in names]
+    except NotFoundError as error:
+        if len(names) > 1 or not upstream.can_answer(context, error, names[0]):
+            raise
+        asked = {"repoName": names[0], "question": arguments.question}
+        return deepwiki.Answer(result=await upstream.call(context, "ask_question", asked))
+    answer = await _answer(context, arguments.question, views)
+    return deepwiki.Answer(result=answer.text, commit=views[0].edition.commit)
+
+
+async def _answer(context: Context, text: str, views: Sequence[View]) -> Answer:
+    question = Question(text, views, base_url=context.base_url)
+    return await context.services.chat.answer(context.reader, question, seconds=DEADLINE_SECONDS)
