@@ -14,6 +14,7 @@ from kubewiki.store.editions import Edition
 
 # An edition's position among those searched, and a page's slot in that edition's index.
 Place = tuple[int, int]
+POSTING_BYTES = 4
 
 
 def unpack(data: bytes) -> Sequence[int]:

@@ -4,6 +4,7 @@ import heapq
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
@@ -90,19 +91,21 @@ def _read(database: Database, editions: Sequence[Edition], search: Callable[[Vie
 
 def _match(view: View, query: Query) -> _Matches:
     boosts = dict.fromkeys(query.terms, 1.0) | dict.fromkeys(query.compounds, _COMPOUND_WEIGHT)
-    lists: dict[str, list[tuple[int, Sequence[int]]]] = defaultdict(list)
+    # Kept packed until used: thousands of live containers would set off the garbage collector.
+    lists: dict[str, dict[int, bytes]] = defaultdict(dict)
     for at, term, data in view.postings(boosts):
-        lists[term].append((at, page_index.unpack(data)))
-    matches = _Matches({}, defaultdict(lambda: defaultdict(float)))
+        lists[term][at] = data
+    matches = _Matches({}, defaultdict(dict))
     # In a fixed order, so that sums do not depend on the order of a database's rows.
     for term in sorted(lists):
-        holders = sum(len(postings) for _, postings in lists[term])
+        holders = sum(map(len, lists[term].values())) // page_index.POSTING_BYTES
         weight = matches.weights[term] = boosts[term] * rarity(holders, view.pages)
         unit = weight * MAX_SATURATION / MAX_IMPACT
-        for at, postings in lists[term]:
+        for at, data in lists[term].items():
             scores = matches.scores[at]
-            for posting in postings:
-                scores[posting >> 8] += unit * (posting & MAX_IMPACT)
+            for posting in page_index.unpack(data):
+                slot = posting >> 8
+                scores[slot] = scores.get(slot, 0.0) + unit * (posting & MAX_IMPACT)
     return matches
 
 
@@ -160,7 +163,7 @@ def _snippet(text: str, weights: Mapping[str, float]) -> str:
 def _named(wikis: Sequence[Wiki], query: Query, matches: _Matches) -> defaultdict[int, float]:
     """A word of a wiki's address counts as if its best pages were about nothing else."""
     asked = {*query.terms, *query.compounds}
-    held = [asked & {*terms(wiki.address), whole(wiki.name)} for wiki in wikis]
+    held = [asked & _address_terms(wiki.namespace, wiki.name) for wiki in wikis]
     holders = Counter(term for found in held for term in found)
     scores: defaultdict[int, float] = defaultdict(float)
     for at, found in enumerate(held):
@@ -168,3 +171,8 @@ def _named(wikis: Sequence[Wiki], query: Query, matches: _Matches) -> defaultdic
             weight = max(rarity(holders[term], len(wikis)), matches.weights.get(term, 0))
             scores[at] += weight * MAX_SATURATION * sum(_ROUTE_SHARES)
     return scores
+
+
+@lru_cache(10_000)
+def _address_terms(namespace: str, name: str) -> frozenset[str]:
+    return frozenset({*terms(f"{namespace} {name}"), whole(name)})

@@ -1,6 +1,7 @@
 """The search index of pages: one for each branch and language, changed in place."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -114,12 +115,12 @@ def documents_at(
 
 def postings_of(
     connection: Connection, index_ids: Collection[int], terms: Collection[str]
-) -> Sequence[tuple[int, str, bytes]]:
+) -> Iterable[tuple[int, str, bytes]]:
     query = select(postings).where(
         _among(connection, postings.c.index_id, index_ids),
         _among(connection, postings.c.term, terms),
     )
-    return connection.execute(query).all()
+    return chain.from_iterable(connection.execute(query).partitions(200))
 
 
 def apply(connection: Connection, edition: Edition, before: State | None, change: Change) -> bool:
