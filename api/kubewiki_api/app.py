@@ -1,33 +1,105 @@
 """The application: every folder's routes, over the services that they share."""
 
-from functools import partial
+import json
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import cache, partial
 
 from aiohttp import web
 
-from kubewiki.reading.access import ANONYMOUS, OWNER, Caller
+from kubewiki.encryption import Cipher
+from kubewiki.models.endpoint import Endpoint
+from kubewiki.reading.access import Access
 from kubewiki.reading.library import Library
+from kubewiki.snapshot import content_hash
 from kubewiki.store.database import Database
-from kubewiki_api import failures, probes
+from kubewiki_api import failures, kube, openapi, probes, webhooks
+from kubewiki_api.access import routes as access
+from kubewiki_api.access.guard import GUARD, Guard
+from kubewiki_api.access.keys import Keys
+from kubewiki_api.access.reviews import Reviews
 from kubewiki_api.builder import Builder
+from kubewiki_api.chat import embed, shares
+from kubewiki_api.chat import routes as chat_routes
+from kubewiki_api.chat.providers import OneModel, StoredModels
+from kubewiki_api.chat.service import Chat
 from kubewiki_api.dispatch import dispatch
-from kubewiki_api.rest import pages, repositories
-from kubewiki_api.routing import SERVICES, Route, Services
+from kubewiki_api.mcp import routes as mcp
+from kubewiki_api.resources import ResourceBuilder
+from kubewiki_api.rest import building, exports, history, pages, repositories, runs, search, source
+from kubewiki_api.routing import SERVICES, Call, Route, Routes, Services
 from kubewiki_api.settings import Settings
+from kubewiki_api.web import errors as error_pages
+from kubewiki_api.web.routes import routes as reader_routes
 
+_own = Routes()
+
+
+@_own.get("/openapi.json", guard="own")
+async def describe_api(call: Call) -> web.Response:
+    """This document."""
+    return web.json_response(text=_description())
+
+
+# Where two paths fit a request, the earlier one answers.
 ROUTES: list[Route] = [
-    *probes.routes,
-    *repositories.routes,
     *pages.routes,
+    *repositories.routes,
+    *source.routes,
+    *search.routes,
+    *history.routes,
+    *runs.routes,
+    *exports.routes,
+    *building.routes,
+    *webhooks.routes,
+    *chat_routes.routes,
+    *shares.routes,
+    *embed.routes,
+    *mcp.routes,
+    *access.routes,
+    *probes.routes,
+    *_own,
+    *reader_routes,
 ]
 
 
-def create_app(settings: Settings, database: Database, builder: Builder | None) -> web.Application:
-    async def admit(request: web.Request, route: Route) -> Caller:
-        return ANONYMOUS if settings.cluster else OWNER
+@asynccontextmanager
+async def application(
+    settings: Settings, database: Database, builder: Builder | None, chat: Endpoint | None
+) -> AsyncIterator[web.Application]:
+    async with AsyncExitStack() as stack:
+        if settings.cluster:
+            keys = Keys(database, Cipher.from_environment().fingerprint)
+            cluster = await stack.enter_async_context(kube.connect())
+            reviews, builder = Reviews(cluster), builder or ResourceBuilder(cluster, database)
+        else:
+            keys, reviews = Keys(database, lambda text: content_hash(text.encode())), None
+        groups = frozenset(settings.internal_groups)
+        library = Library(database, Access(reviews, groups, settings.chat.anonymous))
+        models = StoredModels(database) if settings.cluster else OneModel(chat)
+        app = web.Application(middlewares=[failures.middleware, error_pages.middleware])
+        app[SERVICES] = Services(
+            settings, database, library, builder, Chat(database, models, settings.chat)
+        )
+        app[GUARD] = Guard(settings, keys, reviews)
+        app.on_response_prepare.append(_never_sniff)
+        app.on_response_prepare.append(embed.allow_origin)
+        app.on_shutdown.append(_drain)
+        for route in ROUTES:
+            for method in ("GET", "HEAD") if route.method == "GET" else (route.method,):
+                app.router.add_route(method, route.path, partial(dispatch, route, app[GUARD].admit))
+        yield app
 
-    app = web.Application(middlewares=[failures.middleware])
-    app[SERVICES] = Services(settings, database, Library(database), builder)
-    for route in ROUTES:
-        for method in ("GET", "HEAD") if route.method == "GET" else (route.method,):
-            app.router.add_route(method, route.path, partial(dispatch, route, admit))
-    return app
+
+async def _never_sniff(_: web.Request, response: web.StreamResponse) -> None:
+    """Text from a repository must not be taken for a page of ours."""
+    response.headers["X-Content-Type-Options"] = "nosniff"
+
+
+async def _drain(app: web.Application) -> None:
+    app[SERVICES].chat.draining = True
+
+
+@cache
+def _description() -> str:
+    return json.dumps(openapi.document(ROUTES))

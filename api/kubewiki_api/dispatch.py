@@ -57,10 +57,14 @@ async def read_body(request: web.Request, limit: int) -> bytes:
 
 
 async def read_json(request: web.Request, limit: int) -> bytes:
-    body = (await read_body(request, limit)).removeprefix(b"\xef\xbb\xbf")
-    if b"\\u0000" in body.replace(b"\\\\", b""):
+    return refuse_nul((await read_body(request, limit)).removeprefix(b"\xef\xbb\xbf"))
+
+
+def refuse_nul(json: bytes) -> bytes:
+    """PostgreSQL cannot store it."""
+    if b"\\u0000" in json.replace(b"\\\\", b""):
         raise nul_refused()
-    return body
+    return json
 
 
 def validated(model: type[M], data: bytes | dict[str, Any]) -> M:

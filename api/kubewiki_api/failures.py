@@ -4,6 +4,7 @@ import logging
 import re
 import time
 from http import HTTPStatus
+from urllib.parse import quote
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -13,7 +14,7 @@ from kubewiki.errors import InputError, KubewikiError, NotFoundError, PermanentE
 from kubewiki.reading.access import ForbiddenError, UnauthenticatedError
 from kubewiki.reading.addresses import AmbiguousError, ConflictError
 from kubewiki.store.database import DatabaseUnavailableError
-from kubewiki_api.routing import Model
+from kubewiki_api.routing import METADATA, SERVICES, Model, base_url
 
 log = logging.getLogger(__name__)
 
@@ -84,11 +85,20 @@ async def middleware(request: web.Request, handler: Handler) -> web.StreamRespon
         raise
     except Exception as error:
         response = _failed(error)
+    if response.status == 401:
+        response.headers["WWW-Authenticate"] = _challenge(request)
     resource = request.match_info.route.resource
     route = resource.canonical if resource else "unknown"
     _REQUESTS.labels(route, response.status).inc()
     _SECONDS.labels(route).observe(time.perf_counter() - started)
     return response
+
+
+def _challenge(request: web.Request) -> str:
+    if not request.app[SERVICES].settings.oidc_issuer:
+        return 'Bearer realm="kubewiki"'
+    metadata = base_url(request) + METADATA + request.rel_url.raw_path
+    return f'Bearer resource_metadata="{quote(metadata, safe=":/%[]", errors="replace")}"'
 
 
 def _failed(error: Exception) -> web.Response:

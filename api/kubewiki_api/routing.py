@@ -6,7 +6,7 @@ annotations, and that of its result, are the route's models.
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_type_hints
 
 from aiohttp import web
 from pydantic import BaseModel, ConfigDict
@@ -18,12 +18,16 @@ from kubewiki.store.database import Database
 from kubewiki_api.builder import Builder
 from kubewiki_api.settings import Settings
 
+if TYPE_CHECKING:
+    from kubewiki_api.chat.service import Chat
+
 MAX_BODY = 1 << 20
+METADATA = "/.well-known/oauth-protected-resource"
 
 Handler = Callable[..., Awaitable[Any]]
 H = TypeVar("H", bound=Handler)
 
-Guard = Literal["caller", "own", "none"]
+Checks = Literal["caller", "own", "none"]
 """`caller`: Host and Origin are checked, and the caller is identified. `own`: only Host is, and the
 handler checks for itself, by a signature say; its caller is anonymous. `none`: for probes."""
 
@@ -49,6 +53,7 @@ class Services:
     database: Database
     library: Library
     builder: Builder | None
+    chat: "Chat"
 
 
 SERVICES = web.AppKey("services", Services)
@@ -84,7 +89,7 @@ class Route:
     """None when the handler makes its own response, in one of `media`."""
     media: tuple[str, ...] = ("application/json",)
     status: int = 200
-    guard: Guard = "caller"
+    guard: Checks = "caller"
     max_body: int = MAX_BODY
     form: type[BaseModel] | None = None
     """Describes a multipart body, which the handler reads itself."""

@@ -9,8 +9,10 @@ from aiohttp import web
 from yarl import URL
 
 from kubewiki.errors import InputError
+from kubewiki.models.endpoint import Endpoint
 from kubewiki.store.database import Database, DatabaseUnavailableError
-from kubewiki_api.app import create_app
+from kubewiki_api.access.hosts import is_loopback
+from kubewiki_api.app import application
 from kubewiki_api.builder import Builder
 from kubewiki_api.settings import Settings
 
@@ -28,11 +30,21 @@ async def serving(
     port: int,
     builder: Builder | None = None,
     settings: Settings | None = None,
+    chat: Endpoint | None = None,
 ) -> AsyncIterator[str]:
-    """Migrate, serve, and yield the base URL. Port 0 takes any free one."""
+    """Migrate, serve, and yield the base URL. Port 0 takes any free one. `chat` is a laptop's."""
     settings = settings or Settings.from_environment()
+    if not (settings.cluster or settings.token or is_loopback(host)):
+        raise InputError(
+            "TokenNeeded",
+            f"Other machines can reach {host or 'every address'}. Set KUBEWIKI_TOKEN to a secret "
+            "that callers must send as a bearer token, or leave out --host.",
+        )
     await _migrate(database, wait=settings.cluster)
-    async with listening(create_app(settings, database, builder), host, port) as url:
+    async with (
+        application(settings, database, builder, chat) as app,
+        listening(app, host, port) as url,
+    ):
         yield url
 
 

@@ -1,4 +1,4 @@
-"""The API's settings, from KUBEWIKI_* variables. Lists are JSON."""
+"""The API's settings, from KUBEWIKI_* variables. Lists and objects are JSON."""
 
 from typing import Annotated, Self
 
@@ -6,6 +6,8 @@ from pydantic import AfterValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from kubewiki.errors import InputError
+from kubewiki.reading.access import OIDC_GROUP
+from kubewiki_api.chat.settings import ChatSettings, EmbedApp
 
 Url = Annotated[
     str,
@@ -25,6 +27,23 @@ class Settings(BaseSettings):
     """Where people reach this server. By default, wherever each request was sent."""
     token: SecretStr | None = None
     """Outside a cluster: the bearer token that every caller must send."""
+    allowed_hosts: list[str] = []
+    """Globs for names in the Host header, besides the public URL's, localhost and IP addresses."""
+    require_login: bool = False
+    """Answer 401 to anonymous callers, even for public wikis."""
+    internal_groups: list[str] = [OIDC_GROUP]
+    """The groups that may read every Internal wiki."""
+    oidc_issuer: Url = ""
+    oidc_audiences: list[str] = ["kubewiki"]
+    """A token's `aud` must hold one of these."""
+    oidc_username_claim: str = "sub"
+    oidc_groups_claim: str = "groups"
+    oidc_prefix: Annotated[str, Field(pattern=r"^\S+:$")] = "oidc:"
+    """Goes before the names of users and groups, so that none can pass for one of the cluster's."""
+    upstream_url: Url = ""
+    """A DeepWiki-compatible MCP endpoint, which /mcp asks for repositories that are not here."""
+    chat: ChatSettings = ChatSettings()
+    embed_apps: list[EmbedApp] = []
 
     @classmethod
     def from_environment(cls) -> Self:
@@ -35,4 +54,4 @@ class Settings(BaseSettings):
             name = "_".join(["KUBEWIKI", *map(str, fault["loc"][:1])]).upper()
             raise InputError("InvalidSetting", f"{name} is not valid: {fault['msg']}.") from None
         except SettingsError as error:
-            raise InputError("InvalidSetting", f"{error}. Write the list as JSON.") from None
+            raise InputError("InvalidSetting", f"{error}. Write it as JSON.") from None

@@ -1,6 +1,7 @@
 """kubewiki export"""
 
 import json
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from kubewiki.reading.library import Reader
     from kubewiki.reading.view import View
 
-_FORMATS = click.Choice(["markdown", "json", "skill"], case_sensitive=False)
+_FORMATS = click.Choice(["markdown", "json", "html", "skill"], case_sensitive=False)
 
 
 @click.command("export")
@@ -32,8 +33,11 @@ def command(
     """Write out a wiki. WIKI is its address, or the folder that it was generated from."""
     from kubewiki_cli.wiki import open_wiki, reading
 
-    if form == "skill" and not output and click.get_binary_stream("stdout").isatty():
+    if form == "skill" and not output and sys.stdout.isatty():
         raise InputError("NoOutput", "A skill is a ZIP file. Name one with --output.")
+
+    if form == "html" and not output:
+        raise InputError("NoOutput", "A site is a folder of files. Name one with --output.")
 
     as_folder = output is not None and (output.is_dir() or output.suffix.lower() != ".md")
 
@@ -54,6 +58,10 @@ async def _exported(view: "View", form: str, as_folder: bool) -> bytes | Mapping
         return (
             json.dumps(await exports.as_json(view), ensure_ascii=False, indent=2).encode() + b"\n"
         )
+    if form == "html":
+        from kubewiki_api.web.site import export_site
+
+        return await export_site(view)
     if form == "skill":
         return await exports.as_skill(view)
     if as_folder:

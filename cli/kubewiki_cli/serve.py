@@ -20,11 +20,14 @@ async def _serve(host: str, port: int) -> None:
 
     from kubewiki import logs
     from kubewiki.store.database import Database
+    from kubewiki_api.chat import providers
     from kubewiki_api.server import serving
 
     logs.configure()
     with closing(Database.from_environment()) as database:
-        async with serving(database, host=host, port=port) as url:
+        async with serving(
+            database, host=host, port=port, chat=providers.from_environment()
+        ) as url:
             stop = asyncio.Event()
             for number in (signal.SIGINT, signal.SIGTERM):
                 asyncio.get_running_loop().add_signal_handler(number, stop.set)

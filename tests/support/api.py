@@ -1,9 +1,18 @@
 """A real API server on loopback, and small wikis for it to serve."""
 
-from contextlib import asynccontextmanager
+import json
+import os
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import aiohttp
+import httpx2
+from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
 
+from kubewiki.codemap.facts import Definition, Facts, encode, facts_key
 from kubewiki.edition import Entry, Page, Revision
 from kubewiki.pages.format import citations_of
 from kubewiki.snapshot import Snapshot
@@ -12,11 +21,16 @@ from kubewiki.sources.origin import GitOrigin
 from kubewiki.store import editions, snapshots, wikis
 from kubewiki_api.server import serving
 from kubewiki_api.settings import Settings
+from tests.support.programs import free_port
 
 FILES = {
     "README.md": "# Shop\n\nSells things.\n",
     "src/app.py": "from src.cart import total\n\n\ndef checkout(cart):\n    return total(cart)\n",
     "src/cart.py": "def total(cart):\n    return sum(item.price for item in cart)\n",
+}
+FACTS = {
+    "src/app.py": Facts(imports=("src.cart.total",)),
+    "src/cart.py": Facts((Definition("total", "function", 1, 2, "def total(cart)", ""),)),
 }
 PAGES = {
     "overview": "# Overview\n\n`checkout` sells things [[src/app.py:4-5]]. "
@@ -62,6 +76,14 @@ def add_wiki(
         held = Snapshot.of(files)
         held.left_out = {"logo.png": "binary"}
         revision = Revision(commit, snapshots.save(connection, held))
+        snapshots.cache_facts(
+            connection,
+            [
+                (facts_key(path, held.files[path]), held.files[path].blob, encode(facts))
+                for path, facts in FACTS.items()
+                if files.get(path) == FILES[path]
+            ],
+        )
         scorecard = {"coverage": 1.0}
         contents = editions.Contents(language, revision, "complete", catalog, stored, {}, scorecard)
         editions.publish(connection, next(b.id for b in branches if b.name == branch), contents)
@@ -94,9 +116,37 @@ class Api:
 
 
 @asynccontextmanager
-async def running(database, *, builder=None, **settings):
+async def running(database, *, builder=None, kubeconfig=None, **settings):
+    """With `cluster` and no `kubeconfig`, Kubernetes does not answer."""
     server = serving(
         database, host="127.0.0.1", port=0, builder=builder, settings=Settings(**settings)
     )
-    async with server as url, aiohttp.ClientSession(url) as session:
-        yield Api(url, session)
+    async with AsyncExitStack() as stack:
+        with TemporaryDirectory() as folder:
+            variables = {
+                "KUBECONFIG": str(kubeconfig or _unreachable_cluster(Path(folder))),
+                "KUBEWIKI_ENCRYPTION_KEY": os.environ.get("KUBEWIKI_ENCRYPTION_KEY", "k" * 16),
+            }
+            with patch.dict(os.environ, variables):
+                url = await stack.enter_async_context(server)
+        yield Api(url, await stack.enter_async_context(aiohttp.ClientSession(url)))
+
+
+def _unreachable_cluster(folder):
+    config = {
+        "current-context": "none",
+        "contexts": [{"name": "none", "context": {"cluster": "none"}}],
+        "clusters": [{"name": "none", "cluster": {"server": f"http://127.0.0.1:{free_port()}"}}],
+    }
+    (folder / "kubeconfig").write_text(json.dumps(config))
+    return folder / "kubeconfig"
+
+
+@asynccontextmanager
+async def mcp_client(url, token=None, **options):
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    async with (
+        httpx2.AsyncClient(headers=headers, trust_env=False) as http,
+        Client(streamable_http_client(url, http_client=http), **options) as client,
+    ):
+        yield client

@@ -63,6 +63,7 @@ class WithStatus(Model):
 
 
 class OfEdition(Model):
+    repository: str
     owner: str
     repo: str
     branch: str
@@ -75,6 +76,7 @@ class OfEdition(Model):
     def of(cls, view: View, **fields: object) -> Self:
         edition = view.edition
         about = {
+            "repository": view.wiki.address,
             "owner": view.wiki.namespace,
             "repo": view.wiki.name,
             "branch": view.branch,

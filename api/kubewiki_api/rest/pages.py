@@ -81,14 +81,13 @@ async def read_page(call: Call, params: PageParams) -> Doc:
     """One page, as Markdown whose citations are links."""
     view = await params.open(call)
     rendered = await view.page(params.slug)
-    citations = rendered.page.citations
     return Doc(
         slug=rendered.entry.slug,
         title=rendered.entry.title,
         content=rendered.markdown,
         kind=rendered.page.kind,
-        source_files=list(dict.fromkeys(citation.path for citation in citations)),
-        citations=[Cited(**citation._asdict()) for citation in citations],
+        source_files=rendered.cited_files,
+        citations=[Cited(**citation._asdict()) for citation in rendered.page.citations],
         git_url=git_url(view.wiki.source),
         branch=view.branch,
         language=view.edition.language,

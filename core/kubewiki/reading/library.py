@@ -1,6 +1,8 @@
 """The library holds every wiki. A `Reader` is the part of it that one caller may see."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
 
 from kubewiki.errors import NotFoundError
 from kubewiki.reading import addresses
@@ -8,11 +10,12 @@ from kubewiki.reading.access import Access, Caller, Permission, Verb, refusal
 from kubewiki.reading.addresses import AmbiguousError, Directory
 from kubewiki.reading.cache import Cache
 from kubewiki.reading.view import Shelf, View
-from kubewiki.store import directory, editions
+from kubewiki.specs.base import language_tag
+from kubewiki.store import directory, editions, runs
 from kubewiki.store.database import Database
 from kubewiki.store.directory import Listed
 from kubewiki.store.editions import Edition
-from kubewiki.store.runs import Run
+from kubewiki.store.runs import LogLine, Run
 from kubewiki.store.wikis import Wiki
 
 # How long a deleted wiki, a narrowed visibility or a replaced edition can still be served.
@@ -51,16 +54,16 @@ class Reader:
     def __init__(self, library: Library, caller: Caller) -> None:
         self.caller = caller
         self.database = library.database
-        self._library = library
+        self.library = library
         self._access = library.access
 
     async def wikis(self) -> list[Listed]:
         """In the order of their addresses."""
-        return await self._readable((await self._library.directory()).all)
+        return await self._readable((await self.library.directory()).all)
 
     async def wiki(self, address: str) -> Listed:
         """By `namespace/name`, or else by its git URL or that URL's path."""
-        known = await self._library.directory()
+        known = await self.library.directory()
         listed = known.at(address)
         if listed and await self._access.may_read(self.caller, listed.wiki):
             return listed
@@ -72,7 +75,7 @@ class Reader:
         return found[0]
 
     async def wiki_by_id(self, wiki_id: str) -> Listed:
-        listed = (await self._library.directory()).by_id.get(wiki_id)
+        listed = (await self.library.directory()).by_id.get(wiki_id)
         if listed and await self._access.may_read(self.caller, listed.wiki):
             return listed
         raise addresses.no_wiki(wiki_id)
@@ -90,7 +93,7 @@ class Reader:
             return view
         for edition in await self.history(view):
             if edition.number == number:
-                return View(view.wiki, view.branch, edition, view.shelf)
+                return replace(view, edition=edition)
         raise NotFoundError(
             "EditionNotFound",
             f"{view.wiki.address} keeps no edition {number}. Take a number from its editions.",
@@ -100,7 +103,17 @@ class Reader:
         """The current edition of a wiki that this reader has returned."""
         branch = addresses.choose_branch(listed, branch)
         language = addresses.choose_language(listed, branch, language)
-        return View(listed.wiki, branch, listed.editions[branch][language], self._library.shelf)
+        return View(listed.wiki, branch, listed.editions[branch][language], self.library.shelf)
+
+    async def views(self, language: str | None = None) -> list[View]:
+        """The default branch of every wiki, or of those that are in this language."""
+        tag = language_tag(language) if language else None
+        return [
+            self.view(listed, None, tag)
+            for listed in await self.wikis()
+            if listed.editions
+            and (not tag or tag in listed.editions[addresses.default_branch(listed)])
+        ]
 
     async def history(self, view: View) -> list[Edition]:
         """Newest first."""
@@ -111,6 +124,27 @@ class Reader:
         """By branch id."""
         ids = [branch_id for listed in wikis for branch_id in listed.branches.values()]
         return await self.database.read(directory.last_runs, ids) if ids else {}
+
+    async def runs(self, listed: Listed, branch: str | None = None, limit: int = 20) -> list[Run]:
+        """Of one branch or of all: the active ones first, then the newest."""
+        names = [addresses.choose_branch(listed, branch)] if branch else listed.branches
+        ids = [listed.branches[name] for name in names]
+        return await self.database.read(directory.recent_runs, ids, limit)
+
+    async def run(self, run_id: str) -> tuple[Listed, str, Run]:
+        """With its wiki and the name of its branch."""
+        run = await self.database.read(directory.find_run, run_id)
+        for listed in (await self.library.directory()).all if run else ():
+            for name, key in listed.branches.items():
+                if run and key == run.branch_id and await self._readable([listed]):
+                    return listed, name, run
+        raise NotFoundError(
+            "TaskNotFound", "There is no such run. Take an id from a wiki's branches."
+        )
+
+    async def log(self, of: Sequence[Run], since: datetime | None, limit: int) -> list[LogLine]:
+        """The newest lines of runs that this reader has returned, oldest first."""
+        return await self.database.read(runs.log_lines, [run.id for run in of], since, limit)
 
     async def may(self, verb: Verb, namespace: str, name: str = "") -> bool:
         return await self._access.allows(self.caller, Permission(verb, namespace, name))

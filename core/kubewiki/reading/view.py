@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import partial
 from urllib.parse import quote
 
-from kubewiki.edition import Citation, Entry, Page, PageKind, Revision
+from kubewiki.codemap.map import CodeMap
+from kubewiki.edition import Catalog, Citation, Entry, Page, PageKind, Revision
 from kubewiki.errors import NotFoundError
 from kubewiki.pages.links import source_url
 from kubewiki.pages.render import to_markdown
 from kubewiki.reading.cache import Cache
 from kubewiki.snapshot import Snapshot
-from kubewiki.store import editions, snapshots
+from kubewiki.store import code_maps, editions, snapshots
 from kubewiki.store.database import Database
 from kubewiki.store.editions import Edition
 from kubewiki.store.wikis import Wiki
@@ -31,6 +32,10 @@ class Rendered:
     """Where its citations hold: the edition's commit, or an older one if the page is stale."""
     markdown: str
 
+    @property
+    def cited_files(self) -> list[str]:
+        return list(dict.fromkeys(citation.path for citation in self.page.citations))
+
 
 class Shelf:
     """What has been loaded or made from editions. They never change, so nothing expires."""
@@ -42,6 +47,7 @@ class Shelf:
         )
         self.pages: Cache[Rendered] = Cache(64 * _MB, _page_size)
         self.snapshots: Cache[Snapshot] = Cache(64 * _MB, _snapshot_size)
+        self.code_maps: Cache[CodeMap] = Cache(64 * _MB, _code_map_size)
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,9 @@ class View:
         """The catalog in reading order, with each page's kind."""
         load = partial(self.shelf.database.read, editions.catalog, self.edition)
         return await self.shelf.contents.get(self.edition.id, load)
+
+    async def catalog(self) -> Catalog:
+        return tuple(entry for entry, _ in await self.contents())
 
     async def page(self, slug: str, link_suffix: str = "") -> Rendered:
         """Links to other pages are relative: the slug, then `link_suffix`."""
@@ -104,6 +113,18 @@ class View:
         key = (revision or self.edition).snapshot
         load = partial(asyncio.to_thread, snapshots.load, self.shelf.database, key)
         return await self.shelf.snapshots.get(key, load)
+
+    async def code_map(self) -> CodeMap:
+        load = partial(
+            asyncio.to_thread, code_maps.load, self.shelf.database, await self.snapshot()
+        )
+        return await self.shelf.code_maps.get(self.edition.snapshot, load)
+
+
+def _code_map_size(code_map: CodeMap) -> int:
+    facts = code_map.facts.values()
+    parsed = sum(500 * len(each.definitions) + 80 * len(each.references) for each in facts)
+    return parsed + 300 * len(code_map.rank)
 
 
 def _entry_size(entry: Entry) -> int:

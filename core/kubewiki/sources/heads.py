@@ -29,7 +29,9 @@ async def list_heads(origin: Origin, *, timeout: float = 60) -> Heads:
         # Imported here so that other sources do not load an HTTP client.
         from kubewiki.sources.archive import download, file_revision
 
-        if origin.is_file:
+        if origin.is_upload:
+            revision = origin.location
+        elif origin.is_file:
             revision = await asyncio.to_thread(file_revision, Path(origin.location))
         else:
             revision = await download(origin)

@@ -40,6 +40,9 @@ def describe(origin: Origin) -> SourceInfo:
     if isinstance(origin, FolderOrigin):
         folder = origin.root / sub_path(origin.path)
         return SourceInfo("local", f"file:{folder}", str(folder))
+    if origin.is_upload:
+        # One key for all, so that a new ZIP updates the wiki.
+        return SourceInfo("archive", "upload", origin.location)
     if origin.is_file:
         return SourceInfo("archive", f"archive:{origin.location}", origin.location)
     url = archive_url(origin.location)._replace(user="")
@@ -53,7 +56,7 @@ def default_name(origin: Origin) -> tuple[str, str]:
         *owners, name = unquote(_canonical(git_url(origin.url))[1]).split("/")
         owner = "-".join(part for part in owners if part not in _ROUTING_PARTS)
         return _url_safe(owner or "local"), _url_safe(name)
-    if isinstance(origin, ArchiveOrigin):
+    if isinstance(origin, ArchiveOrigin) and not origin.is_upload:
         path = origin.location if origin.is_file else unquote(parse_url(origin.location).path)
         # Git hosts name an archive after its branch, and put the repository before /archive/.
         hosted = None if origin.is_file else re.match(r"/(.+?)/([^/]+?)(/-)?/archive/", path)

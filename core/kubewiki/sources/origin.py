@@ -37,8 +37,14 @@ class GitOrigin(Spec):
 class ArchiveOrigin(Spec):
     type: Literal["archive"] = "archive"
     location: str
-    """A URL or, where there is no policy, the absolute path of a file."""
+    """A URL, an upload's digest or, where there is no policy, the absolute path of a file."""
+    namespace: str = ""
+    """The one that an upload must have been sent to."""
     policy: HostPolicy | None = None
+
+    @property
+    def is_upload(self) -> bool:
+        return self.location.startswith("sha256:")
 
     @property
     def is_file(self) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Connection, and_, delete, exists, func, select, update
 
-from kubewiki.store import conversations, schema
+from kubewiki.store import conversations, schema, uploads
 from kubewiki.store.database import lock
 
 KEEP_DELETED = timedelta(days=7)

@@ -1,6 +1,6 @@
 """Everything that readers may find: live wikis, their branches and their current editions."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,7 +20,7 @@ class Listed:
     """The id of each branch, by name."""
     editions: Mapping[str, Mapping[str, Edition]]
     """By branch name and language, for the branches that have one."""
-    stamp: frozenset[tuple[Any, ...]]
+    stamp: Set[tuple[Any, ...]]
     """Differs when anything above does."""
 
 
@@ -51,7 +51,7 @@ def refresh(connection: Connection, known: Mapping[str, Listed]) -> dict[str, Li
         if live.id in changed:
             named = dict(sorted(changed[live.id].items()))
             published = {name: current[key] for name, key in named.items() if current[key]}
-            kept[live.id] = Listed(live, named, published, frozenset(stamps[live.id]))
+            kept[live.id] = Listed(live, named, published, stamps[live.id])
     return kept
 
 

@@ -6,7 +6,7 @@ import re
 import stat
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -15,6 +15,8 @@ from kubewiki.errors import InputError
 from kubewiki.sources.archive import download, file_revision
 from kubewiki.sources.folder import check_count
 from kubewiki.sources.origin import ArchiveOrigin
+from kubewiki.store import uploads
+from kubewiki.store.database import Database
 from kubewiki_runner.checkout.tree import MAX_FILE_BYTES, Entry, Tree
 
 MAX_UNPACKED_BYTES = 4_000_000_000
@@ -35,11 +37,17 @@ class _BoundedFile(io.FileIO):
 
 @contextmanager
 def zip_tree(origin: ArchiveOrigin, scratch: Path) -> Iterator[Tree]:
-    if origin.is_file:
+    path = scratch / "source.zip"
+    if origin.is_upload:
+        with closing(Database.from_environment()) as database:
+            path.write_bytes(
+                database.read_blocking(uploads.load, origin.namespace, origin.location)
+            )
+        revision = origin.location
+    elif origin.is_file:
         path = Path(origin.location)
         revision = file_revision(path)
     else:
-        path = scratch / "source.zip"
         with path.open("wb") as target:
             revision = asyncio.run(download(origin, target))
     with _reading():

@@ -1,0 +1,71 @@
+"""Lets a request in, and says whose it is."""
+
+import hmac
+import re
+from functools import lru_cache, partial
+
+from aiohttp import web
+
+from kubewiki.reading.access import ANONYMOUS, OWNER, Caller, UnauthenticatedError, sign_in_first
+from kubewiki_api.access import hosts
+from kubewiki_api.access.keys import PREFIX, Keys
+from kubewiki_api.access.oidc import Oidc
+from kubewiki_api.access.reviews import AUDIENCE, Reviews
+from kubewiki_api.routing import Route
+from kubewiki_api.settings import Settings
+
+_TOKEN = re.compile(r"[!-~]+")
+
+
+class Guard:
+    def __init__(self, settings: Settings, keys: Keys, reviews: Reviews | None) -> None:
+        self.keys = keys
+        self.oidc = Oidc(settings) if settings.cluster and settings.oidc_issuer else None
+        self._settings, self._reviews = settings, reviews
+        self._check_host = lru_cache(64)(partial(hosts.check_host, settings=settings))
+
+    async def admit(self, request: web.Request, route: Route) -> Caller:
+        if route.guard != "none":
+            self._check_host(request.host)
+        if route.guard != "caller":
+            return ANONYMOUS
+        settings, headers = self._settings, request.headers
+        if "Origin" in headers:
+            hosts.check_origin(headers["Origin"], request.host, settings)
+        if not settings.cluster and not settings.token:
+            return OWNER
+        scheme, _, token = headers.get("Authorization", "").strip().partition(" ")
+        if scheme.lower() == "bearer":
+            return await self.identify(token.strip())
+        if settings.require_login or not settings.cluster:
+            raise sign_in_first()
+        return ANONYMOUS
+
+    async def identify(self, token: str) -> Caller:
+        if caller := await self._holder(token) if _TOKEN.fullmatch(token) else None:
+            return caller
+        other = (
+            f"a Kubernetes token with the audience {AUDIENCE}"
+            if self._reviews
+            else "KUBEWIKI_TOKEN"
+        )
+        raise UnauthenticatedError(
+            "InvalidToken", f"The token is wrong, expired or revoked. Send an API key, or {other}."
+        )
+
+    async def _holder(self, token: str) -> Caller | None:
+        own = self._settings.token
+        if (
+            own
+            and not self._reviews
+            and hmac.compare_digest(token.encode(), own.get_secret_value().strip().encode())
+        ):
+            return OWNER
+        if token.startswith(PREFIX):
+            return await self.keys.identify(token)
+        if self.oidc and self.oidc.issued(token):
+            return await self.oidc.identify(token)
+        return await self._reviews.identify(token) if self._reviews else None
+
+
+GUARD = web.AppKey("guard", Guard)

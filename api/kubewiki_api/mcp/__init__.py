@@ -1,0 +1,1 @@
+"""MCP: the tools, and the three endpoints and stdio that serve them."""

@@ -1,0 +1,222 @@
+"""Tools that find wikis and read their pages."""
+
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import Field
+
+from kubewiki.edition import PageKind
+from kubewiki.errors import InputError
+from kubewiki.reading import addresses, exports, searching
+from kubewiki.reading.searching import Routed
+from kubewiki.store.directory import Listed
+from kubewiki_api.mcp.tool import Context, OfWiki, Tools
+from kubewiki_api.rest.common import OfEdition
+from kubewiki_api.rest.search import In, Result, results
+from kubewiki_api.routing import Model
+
+tools = Tools()
+
+Language = Annotated[
+    str | None, Field(description="Such as en or zh. By default the one that a wiki is written in.")
+]
+Query = Annotated[str, Field(description="Words, an identifier or a whole question.")]
+
+
+class ListArguments(Model):
+    query: str | None = None
+    """Part of the name."""
+    max_results: Annotated[int, Field(ge=1, le=200)] = 50
+    offset: Annotated[int, Field(ge=0)] = 0
+
+
+class Repository(Model):
+    id: str
+    owner: str
+    repo: str
+    primary_language: str | None
+    updated_at: datetime
+    branches: list[str]
+    languages: list[str]
+    commit: str
+
+
+class Repositories(Model):
+    query: str | None
+    count: int
+    repositories: list[Repository]
+    next_offset: int | None
+
+
+class RouteArguments(Model):
+    query: Query
+    language: Language = None
+    max_results: Annotated[int, Field(ge=1, le=20)] = 5
+
+
+class Route(Model):
+    owner: str
+    repo: str
+    commit: str
+    score: float
+    reason: str
+
+
+class Routes(Model):
+    query: str
+    language: str | None
+    count: int
+    repositories: list[Route]
+
+
+class SearchArguments(Model):
+    query: Query
+    owner: str | None = None
+    repo: str | None = None
+    """With `owner`, the one wiki to search."""
+    language: Language = None
+    where: In = "docs"
+    max_repositories: Annotated[int, Field(ge=1, le=20)] = 5
+    max_results: Annotated[int, Field(ge=1, le=50)] = 10
+
+
+class Searched(Model):
+    query: str
+    language: str | None
+    routed_repositories: list[Route]
+    count: int
+    results: list[Result]
+
+
+class SearchOneArguments(OfWiki):
+    query: Query
+    language: Language = None
+    where: In = "docs"
+    max_results: Annotated[int, Field(ge=1, le=20)] = 5
+
+
+class SearchedOne(OfEdition):
+    query: str
+    match_count: int
+    results: list[Result]
+
+
+class ReadArguments(OfWiki):
+    path: str = ""
+    """The page's slug. Leave it out for the list of pages."""
+    language: Language = None
+
+
+class Document(OfEdition):
+    title: str
+    path: str
+    kind: PageKind | None
+    source_files: list[str]
+    content: str
+
+
+@tools.add("all")
+async def list_repositories(context: Context, arguments: ListArguments) -> Repositories:
+    """List the repositories that have a wiki here."""
+    part, end = (arguments.query or "").strip().lower(), arguments.offset + arguments.max_results
+    wikis = [w for w in await context.reader.wikis() if w.editions and part in w.wiki.address]
+    shown = [_repository(context, listed) for listed in wikis[arguments.offset : end]]
+    return Repositories(
+        query=arguments.query,
+        count=len(shown),
+        repositories=shown,
+        next_offset=end if end < len(wikis) else None,
+    )
+
+
+@tools.add("all")
+async def search_repositories(context: Context, arguments: RouteArguments) -> Routes:
+    """Find the repositories that a question is about."""
+    views = await context.reader.views(arguments.language)
+    routed = await searching.route(views, arguments.query, arguments.max_results)
+    return Routes(
+        query=arguments.query,
+        language=arguments.language,
+        count=len(routed),
+        repositories=[_route(each) for each in routed],
+    )
+
+
+@tools.add("all")
+async def search_docs(context: Context, arguments: SearchArguments) -> Searched:
+    """Search the pages, or the source, of one wiki or of those that best fit the query."""
+    if arguments.owner and arguments.repo:
+        address = f"{arguments.owner}/{arguments.repo}"
+        routed, views = [], [await context.reader.open(address, None, arguments.language)]
+    elif arguments.repo:
+        raise InputError("InvalidRequest", "Give owner as well as repo.")
+    else:
+        owner = (arguments.owner or "").strip().lower()
+        views = await context.reader.views(arguments.language)
+        views = [view for view in views if owner in ("", view.wiki.namespace)]
+        routed = await searching.route(views, arguments.query, arguments.max_repositories)
+        # A name from the code need not be on any page.
+        if routed or len(views) > arguments.max_repositories:
+            views = [each.view for each in routed]
+    found = await results(views, arguments.query, arguments.where, arguments.max_results)
+    return Searched(
+        query=arguments.query,
+        language=arguments.language,
+        routed_repositories=[_route(each) for each in routed],
+        count=len(found),
+        results=found,
+    )
+
+
+@tools.add("wiki")
+async def search_doc(context: Context, arguments: SearchOneArguments) -> SearchedOne:
+    """Search the wiki's pages, or its source."""
+    view = await arguments.open(context, arguments.language)
+    found = await results([view], arguments.query, arguments.where, arguments.max_results)
+    return SearchedOne.of(view, query=arguments.query, match_count=len(found), results=found)
+
+
+@tools.add("all", "wiki")
+async def read_doc(context: Context, arguments: ReadArguments) -> Document:
+    """Read a page of a wiki as Markdown, or with no path its table of contents."""
+    view = await arguments.open(context, arguments.language)
+    if not arguments.path.strip(" /"):
+        contents = exports.index(await view.catalog(), str)
+        return Document.of(
+            view, title=view.wiki.address, path="", kind=None, source_files=[], content=contents
+        )
+    page = await view.page(arguments.path)
+    return Document.of(
+        view,
+        commit=page.revision.commit,
+        title=page.entry.title,
+        path=page.entry.slug,
+        kind=page.page.kind,
+        source_files=page.cited_files,
+        content=page.markdown,
+    )
+
+
+def _repository(context: Context, listed: Listed) -> Repository:
+    view = context.reader.view(listed)
+    return Repository(
+        id=listed.wiki.id,
+        owner=listed.wiki.namespace,
+        repo=listed.wiki.name,
+        primary_language=listed.wiki.primary_language or None,
+        updated_at=view.edition.created_at,
+        branches=list(listed.editions),
+        languages=addresses.languages(listed, view.branch),
+        commit=view.edition.commit,
+    )
+
+
+def _route(routed: Routed) -> Route:
+    view, score, best = routed
+    return Route(
+        owner=view.wiki.namespace,
+        repo=view.wiki.name,
+        commit=view.edition.commit,
+        score=round(score, 4),
+        reason=f"Its page {best.path} matches." if best else "Its name matches.",
+    )

@@ -1,0 +1,125 @@
+"""Tools that read the source of the commit that a wiki describes."""
+
+from itertools import accumulate
+from typing import Annotated
+
+from pydantic import Field
+
+from kubewiki.reading import source
+from kubewiki_api.mcp.tool import Context, OfWiki, Tools
+from kubewiki_api.rest.common import OfEdition
+from kubewiki_api.rest.source import GrepQuery, Matches, Offset, matches
+from kubewiki_api.routing import Model
+
+tools = Tools()
+
+_MAX_CHARACTERS = 100_000
+
+
+class StructureArguments(OfWiki):
+    path: str | None = None
+    """A folder. By default the top one."""
+    max_depth: Annotated[int, Field(ge=1)] = 3
+    max_entries: Annotated[int, Field(ge=1, le=10_000)] = 200
+    offset: Offset = 0
+
+
+class Structure(OfEdition):
+    root: str
+    depth: int
+    entry_count: int
+    truncated: bool
+    entries: list[str]
+    next_offset: int | None
+
+
+class FileArguments(OfWiki):
+    path: str
+    offset: int = 1
+    """The first line to read, counted from 1."""
+    limit: Annotated[int, Field(ge=1)] = 2000
+
+
+class File(OfEdition):
+    path: str
+    content: str
+    total_lines: int
+    next_offset: int | None
+
+
+class GrepArguments(GrepQuery, OfWiki):
+    pass
+
+
+class SymbolArguments(OfWiki):
+    name: Annotated[str, Field(min_length=1, max_length=500)]
+    """Such as run or Flask.run."""
+    offset: Offset = 0
+    limit: Annotated[int, Field(ge=1, le=200)] = 20
+
+
+class Symbol(Model):
+    path: str
+    name: str
+    kind: str
+    start: int
+    end: int
+    signature: str
+    doc: str
+
+
+class Symbols(OfEdition):
+    definitions: list[Symbol]
+    next_offset: int | None
+
+
+@tools.add("all", "wiki")
+async def get_repo_structure(context: Context, arguments: StructureArguments) -> Structure:
+    """List the repository's folders and files."""
+    view = await arguments.open(context)
+    entries = await source.structure(view, arguments.path or "", arguments.max_depth)
+    end = arguments.offset + arguments.max_entries
+    shown = entries[arguments.offset : end]
+    return Structure.of(
+        view,
+        root=arguments.path or "/",
+        depth=arguments.max_depth,
+        entry_count=len(shown),
+        truncated=end < len(entries),
+        entries=shown,
+        next_offset=end if end < len(entries) else None,
+    )
+
+
+@tools.add("all", "wiki")
+async def read_file(context: Context, arguments: FileArguments) -> File:
+    """Read a source file, with line numbers."""
+    view = await arguments.open(context)
+    path, lines, total = await source.read_file(
+        view, arguments.path, arguments.offset, arguments.limit
+    )
+    numbered = [f"{line.number}: {line.text}" for line in lines]
+    fitting = sum(size <= _MAX_CHARACTERS for size in accumulate(len(n) + 1 for n in numbered))
+    last = lines[fitting - 1].number if lines else 0
+    return File.of(
+        view,
+        path=path,
+        content="\n".join(numbered[:fitting]),
+        total_lines=total,
+        next_offset=last + 1 if last < total else None,
+    )
+
+
+@tools.add("all", "wiki")
+async def grep(context: Context, arguments: GrepArguments) -> Matches:
+    """Find the source lines that match a regular expression, from the most central files first."""
+    return await matches(await arguments.open(context), arguments)
+
+
+@tools.add("all", "wiki")
+async def find_symbol(context: Context, arguments: SymbolArguments) -> Symbols:
+    """Find where a function, class or other name is defined."""
+    view = await arguments.open(context)
+    found, end = await source.find_symbol(view, arguments.name), arguments.offset + arguments.limit
+    shown = [{"path": path, **each._asdict()} for path, each in found[arguments.offset : end]]
+    return Symbols.of(view, definitions=shown, next_offset=end if end < len(found) else None)

@@ -1,0 +1,76 @@
+"""A tool: a function of a `Context` and `arguments`, whose annotations are its schemas."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, get_type_hints
+
+from pydantic import BaseModel
+
+from kubewiki.reading.library import Reader
+from kubewiki.reading.view import View
+from kubewiki_api.routing import H, Handler, Model, Services
+
+Endpoint = Literal["all", "wiki", "deepwiki"]
+"""/api/mcp, /api/mcp/{owner}/{repo}, and /mcp."""
+
+
+@dataclass(frozen=True)
+class Context:
+    reader: Reader
+    services: Services
+    base_url: str = ""
+    """Empty on stdio."""
+    forwarded: bool = False
+    """Another kubewiki is asking, so this one does not ask its own upstream."""
+
+
+class OfWiki(Model):
+    """Where a server is for one wiki, it fills in the first two and does not list them."""
+
+    owner: str
+    """The wiki's namespace, or the repository's owner."""
+    repo: str
+    branch: str | None = None
+    """By default the repository's default branch."""
+
+    async def open(self, context: Context, language: str | None = None) -> View:
+        return await context.reader.open(f"{self.owner}/{self.repo}", self.branch, language)
+
+
+class WithText(Model):
+    """A result whose text blocks are something other than its JSON."""
+
+    def texts(self) -> list[str]:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    endpoints: tuple[Endpoint, ...]
+    handler: Handler
+    arguments: type[BaseModel]
+    result: type[BaseModel]
+    aliases: tuple[str, ...]
+    """Names that it answers to, and is not listed under."""
+    enveloped: bool
+    """Its failures are structured content too, with the codes of deepwiki-mcp."""
+
+
+class Tools(list[Tool]):
+    def add(
+        self, *endpoints: Endpoint, aliases: tuple[str, ...] = (), enveloped: bool = False
+    ) -> Callable[[H], H]:
+        """The handler's name and docstring are the tool's."""
+
+        def register(handler: H) -> H:
+            hints, text = get_type_hints(handler), " ".join((inspect.getdoc(handler) or "").split())
+            models = hints["arguments"], hints["return"]
+            self.append(
+                Tool(handler.__name__, text, endpoints, handler, *models, aliases, enveloped)
+            )
+            return handler
+
+        return register

@@ -1,0 +1,88 @@
+"""Whole wikis as files, and plain text for language models."""
+
+import json
+import re
+from typing import Literal
+from urllib.parse import quote, urlencode
+
+from aiohttp import web
+
+from kubewiki.reading import exports
+from kubewiki.reading.view import View
+from kubewiki_api.rest.common import REPO, EditionParams
+from kubewiki_api.rest.pages import PageParams
+from kubewiki_api.routing import Call, Routes
+
+routes = Routes()
+
+WIKI = "/wiki/{owner}/{repo}"
+_PLAIN, _MARKDOWN, _ZIP, _JSON = (
+    "text/plain",
+    "text/markdown",
+    "application/zip",
+    "application/json",
+)
+
+
+class ExportParams(EditionParams):
+    format: Literal["skill", "markdown", "json"] = "skill"
+
+
+@routes.get(f"{REPO}/export", media=(_ZIP, _MARKDOWN, _JSON))
+async def export(call: Call, params: ExportParams) -> web.Response:
+    """The wiki as an agent skill (a ZIP), one Markdown file, or JSON."""
+    view = await params.open(call)
+    if params.format == "skill":
+        response = web.Response(body=await exports.as_skill(view), content_type=_ZIP)
+    elif params.format == "markdown":
+        response = web.Response(text=await exports.as_document(view), content_type=_MARKDOWN)
+    else:
+        response = web.json_response(text=json.dumps(await exports.as_json(view)))
+    name = re.sub(
+        r"[^\w.]+",
+        "-",
+        f"{view.wiki.address}-{view.branch}-{view.edition.language}",
+        flags=re.ASCII,
+    )
+    ending = {"skill": "-skill.zip", "markdown": ".md", "json": ".json"}[params.format]
+    response.headers["Content-Disposition"] = f'attachment; filename="{name}{ending}"'
+    return response
+
+
+@routes.get("/llms.txt", media=(_PLAIN,))
+async def index_of_wikis(call: Call) -> web.Response:
+    """The wikis that the caller may read, each linked to its own llms.txt."""
+    addresses = [listed.wiki.address for listed in await call.reader.wikis() if listed.editions]
+    links = [
+        f"- [{exports.escaped(a)}]({call.base_url}/wiki/{quote(a)}/llms.txt)\n" for a in addresses
+    ]
+    about = f"> Wikis of code repositories. MCP clients connect to {call.base_url}/api/mcp."
+    return web.Response(text=f"# kubewiki\n\n{about}\n\n## Wikis\n\n{''.join(links)}")
+
+
+@routes.get(f"{WIKI}/llms.txt", media=(_PLAIN,))
+async def index_of_pages(call: Call, params: EditionParams) -> web.Response:
+    """The catalog, linked to each page's Markdown."""
+    view = await params.open(call)
+    folder, suffix = f"{call.base_url}/wiki/{quote(view.wiki.address)}/", _suffix(view, params)
+    links = exports.index(await view.catalog(), lambda slug: folder + quote(slug) + suffix)
+    return web.Response(text=f"{exports.heading(view)}\n## Pages\n\n{links}")
+
+
+@routes.get(f"{WIKI}/{{slug}}.md", media=(_MARKDOWN,))
+async def read_markdown(call: Call, params: PageParams) -> web.Response:
+    """One page as plain Markdown."""
+    view = await params.open(call)
+    page = await view.page(params.slug, _suffix(view, params))
+    return web.Response(text=exports.titled(page), content_type=_MARKDOWN)
+
+
+def _suffix(view: View, params: EditionParams) -> str:
+    """What keeps a link to another page in the same branch, language and edition."""
+    asked = {
+        "branch": params.branch and view.branch,
+        "lang": params.lang and view.edition.language,
+        "edition": params.edition,
+    }
+    query = urlencode({name: value for name, value in asked.items() if value})
+    return f".md?{query}" if query else ".md"

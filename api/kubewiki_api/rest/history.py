@@ -1,0 +1,142 @@
+"""Kept editions, what changed between two, and corrections."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from kubewiki.edition import Citation, EditionState
+from kubewiki.reading import changes, corrections
+from kubewiki.store.editions import Edition
+from kubewiki_api.rest.common import REPO, EditionParams, LineParams, OfEdition, WikiParams
+from kubewiki_api.rest.pages import Cited
+from kubewiki_api.routing import Call, Model, Routes
+
+routes = Routes()
+
+
+class Kept(Model):
+    edition: int
+    commit: str
+    state: EditionState
+    created_at: datetime
+
+
+class Editions(Model):
+    branch: str
+    language: str
+    editions: list[Kept]
+
+
+class ChangesParams(EditionParams):
+    start: Annotated[int | None, Field(ge=1, alias="from")] = None
+    """The edition to compare with. By default the one before."""
+    since: str | None = None
+    """Or compare with the one that was current then: a date, a time, or a duration like 30d."""
+
+
+class PageChange(Model):
+    slug: str
+    title: str
+    change: Literal["added", "removed", "changed"]
+    diff: str
+
+
+class Changes(OfEdition):
+    start: Annotated[Kept, Field(alias="from")]
+    pages: list[PageChange]
+
+
+class Proposal(Model):
+    slug: str
+    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=10_000)]
+    """What is wrong, and what is right."""
+    citations: Annotated[list[Cited], Field(max_length=50)] = []
+    """The lines that it concerns. By default all that the page cites."""
+
+
+class Correction(Model):
+    id: str
+    slug: str
+    text: str
+    author: str
+    """Empty for a caller who is neither the author nor a maintainer."""
+    state: Literal["proposed", "approved"]
+    needs_review: bool
+    """The lines that it concerns have changed since it was approved."""
+    created_at: datetime
+
+
+class Corrections(Model):
+    corrections: list[Correction]
+
+
+class CorrectionParams(WikiParams):
+    id: str
+
+
+class ApprovalParams(CorrectionParams):
+    branch: str | None = None
+    """A branch that has the page. By default the repository's default branch."""
+
+
+@routes.get(f"{REPO}/editions")
+async def list_editions(call: Call, params: LineParams) -> Editions:
+    """The kept editions, newest first. Other routes read one with `edition`."""
+    view = await params.open(call)
+    kept = [_kept(edition) for edition in await call.reader.history(view)]
+    return Editions(branch=view.branch, language=view.edition.language, editions=kept)
+
+
+@routes.get(f"{REPO}/changes")
+async def read_changes(call: Call, params: ChangesParams) -> Changes:
+    """The pages that differ between two editions. A citation that only moved is no change."""
+    new = await params.open(call)
+    if params.start:
+        old = await call.reader.open(params.address, params.branch, params.lang, params.start)
+    else:
+        since = changes.moment(params.since) if params.since else None
+        old = await changes.earlier(call.reader, new, since)
+    pages = [change._asdict() for change in await changes.between(old, new)]
+    return Changes.of(new, start=_kept(old.edition), pages=pages)
+
+
+@routes.get(f"{REPO}/corrections")
+async def list_corrections(call: Call, params: WikiParams) -> Corrections:
+    """The approved corrections, and the proposals that the caller made or may approve."""
+    found = await corrections.visible(call.reader, (await call.reader.wiki(params.address)).wiki)
+    return Corrections(corrections=[Correction.model_validate(vars(each)) for each in found])
+
+
+@routes.post(f"{REPO}/corrections", status=201)
+async def propose_correction(call: Call, params: LineParams, body: Proposal) -> Correction:
+    """Report a mistake on a page."""
+    view = await params.open(call)
+    citations = [Citation(each.path, each.start, each.end) for each in body.citations]
+    made = await corrections.propose(call.reader, view, body.slug, body.text, citations)
+    return Correction.model_validate(vars(made))
+
+
+@routes.post(f"{REPO}/corrections/{{id}}/approve")
+async def approve_correction(call: Call, params: ApprovalParams) -> Correction:
+    """Make a correction a note on its page, and have the page revised."""
+    view = await call.reader.open(params.address, params.branch)
+    approved = await corrections.approve(call.reader, view, params.id)
+    if call.services.builder:
+        await call.services.builder.update(view.wiki, None)
+    return Correction.model_validate(vars(approved))
+
+
+@routes.delete(f"{REPO}/corrections/{{id}}", status=204)
+async def delete_correction(call: Call, params: CorrectionParams) -> None:
+    """Reject a proposal, or stop giving a correction to writers."""
+    await corrections.remove(call.reader, (await call.reader.wiki(params.address)).wiki, params.id)
+
+
+def _kept(edition: Edition) -> Kept:
+    return Kept(
+        edition=edition.number,
+        commit=edition.commit,
+        state=edition.state,
+        created_at=edition.created_at,
+    )

@@ -1,0 +1,149 @@
+"""An edition's source, and what is derived from it at no cost."""
+
+import asyncio
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from kubewiki.codemap import graph
+from kubewiki.reading import source
+from kubewiki.reading.view import View
+from kubewiki_api.rest.common import REPO, EditionParams, OfEdition, WithStatus
+from kubewiki_api.routing import Call, Model, Routes
+
+routes = Routes()
+
+Offset = Annotated[int, Field(ge=0, le=1_000_000)]
+
+
+class MindMap(OfEdition, WithStatus):
+    content: str
+    """A line for each page: its depth in `#`, its title and, after a colon, its top file."""
+
+
+class Graph(OfEdition):
+    nodes: list[dict[str, Any]]
+    edges: list[dict[str, Any]]
+
+
+class Scorecard(OfEdition):
+    scorecard: dict[str, Any]
+
+
+class LeftOut(OfEdition):
+    left_out: dict[str, str]
+    """The reason for each path. A folder's ends in a slash."""
+
+
+class FilesParams(EditionParams):
+    glob: str = ""
+    offset: Offset = 0
+    limit: Annotated[int, Field(ge=1, le=10_000)] = 1000
+
+
+class Files(OfEdition):
+    files: list[str]
+    total: int
+
+
+class FileParams(EditionParams):
+    path: str
+    offset: Annotated[int, Field(ge=1)] = 1
+    """The first line."""
+    limit: Annotated[int, Field(ge=1, le=10_000)] = 2000
+
+
+class File(OfEdition):
+    path: str
+    lines: list[str]
+    total_lines: int
+    pages: list[str]
+    """The slugs of the pages that own it."""
+
+
+class GrepQuery(Model):
+    pattern: str
+    """A regular expression, in RE2's syntax. Start it with (?i) to ignore case."""
+    glob: str = ""
+    """Only these files: a folder, or a pattern like src/**/*.py."""
+    offset: Offset = 0
+    """How many matches to skip."""
+    limit: Annotated[int, Field(ge=1, le=500)] = 50
+
+
+class GrepParams(EditionParams, GrepQuery):
+    pass
+
+
+class Match(Model):
+    path: str
+    line: int
+    text: str
+
+
+class Matches(OfEdition):
+    matches: list[Match]
+    next_offset: int | None
+
+
+@routes.get(f"{REPO}/mindmap")
+async def read_mind_map(call: Call, params: EditionParams) -> MindMap:
+    """The catalog as a mind map."""
+    view = await params.open(call)
+    content = await asyncio.to_thread(graph.mind_map, await view.catalog(), await view.code_map())
+    return MindMap.of(view, content=content, status_name="Completed")
+
+
+@routes.get(f"{REPO}/graph")
+async def read_graph(call: Call, params: EditionParams) -> Graph:
+    """Pages and their main files, and the imports between them."""
+    view = await params.open(call)
+    drawn = await asyncio.to_thread(graph.code_graph, await view.catalog(), await view.code_map())
+    return Graph.of(view, **drawn)
+
+
+@routes.get(f"{REPO}/scorecard")
+async def read_scorecard(call: Call, params: EditionParams) -> Scorecard:
+    """Coverage, citations, and the faults that were found, mended and left out."""
+    view = await params.open(call)
+    return Scorecard.of(view, scorecard=view.edition.scorecard)
+
+
+@routes.get(f"{REPO}/left-out")
+async def list_left_out(call: Call, params: EditionParams) -> LeftOut:
+    """The files that are not in the snapshot, and why."""
+    view = await params.open(call)
+    return LeftOut.of(view, left_out=(await view.snapshot()).left_out)
+
+
+@routes.get(f"{REPO}/files")
+async def list_files(call: Call, params: FilesParams) -> Files:
+    """The files of the snapshot."""
+    view = await params.open(call)
+    paths = await source.list_files(view, params.glob)
+    return Files.of(view, files=paths[params.offset :][: params.limit], total=len(paths))
+
+
+@routes.get(f"{REPO}/files/{{path:.+}}")
+async def read_file(call: Call, params: FileParams) -> File:
+    """Lines of one file, with secrets masked."""
+    view = await params.open(call)
+    path, lines, total = await source.read_file(view, params.path, params.offset, params.limit)
+    pages = [entry.slug for entry in await view.catalog() if path in entry.files]
+    texts = [line.text for line in lines]
+    return File.of(view, path=path, lines=texts, total_lines=total, pages=pages)
+
+
+@routes.get(f"{REPO}/grep")
+async def grep(call: Call, params: GrepParams) -> Matches:
+    """Lines that match a pattern, from the most central files first."""
+    return await matches(await params.open(call), params)
+
+
+async def matches(view: View, query: GrepQuery) -> Matches:
+    lines = await source.grep(view, query.pattern, query.glob, query.offset, query.limit + 1)
+    return Matches.of(
+        view,
+        matches=[Match(path=path, line=n, text=text) for path, n, text in lines[: query.limit]],
+        next_offset=query.offset + query.limit if len(lines) > query.limit else None,
+    )

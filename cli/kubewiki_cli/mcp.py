@@ -1,0 +1,37 @@
+"""kubewiki mcp"""
+
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from kubewiki.reading.library import Reader
+
+
+@click.command("mcp")
+@click.argument("wiki", required=False)
+def command(wiki: str | None) -> None:
+    """Serve MCP on stdin and stdout, for one wiki or for all."""
+    from kubewiki import logs
+    from kubewiki_api.chat import providers
+    from kubewiki_api.chat.service import Chat
+    from kubewiki_api.mcp.server import build, serve_stdio
+    from kubewiki_api.mcp.tool import Context
+    from kubewiki_api.routing import Services
+    from kubewiki_api.settings import Settings
+    from kubewiki_cli.wiki import find_wiki, reading
+
+    async def serve(reader: "Reader") -> None:
+        settings = Settings.from_environment()
+        model = providers.OneModel(providers.from_environment())
+        chat = Chat(reader.database, model, settings.chat)
+        services = Services(settings, reader.database, reader.library, None, chat)
+        context = Context(reader, services, settings.public_url)
+        if wiki is None:
+            return await serve_stdio(build(context, ["all", "deepwiki"], {}))
+        found = (await find_wiki(reader, wiki)).wiki
+        scope = {"owner": found.namespace, "repo": found.name}
+        return await serve_stdio(build(context, ["wiki"], scope))
+
+    logs.configure()
+    reading(serve)

@@ -1,0 +1,95 @@
+"""What changed between two editions, apart from citations that only moved."""
+
+import asyncio
+import difflib
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from typing import Literal, NamedTuple
+
+from kubewiki.edition import Citation, Entry, Page
+from kubewiki.errors import InputError
+from kubewiki.pages.format import citations_of, replace_citations
+from kubewiki.reading.library import Reader
+from kubewiki.reading.view import View
+from kubewiki.snapshot import Snapshot, split_lines
+from kubewiki.specs.base import seconds
+
+
+class Change(NamedTuple):
+    slug: str
+    title: str
+    change: Literal["added", "removed", "changed"]
+    diff: str
+    """Unified, of the page in the agents' format."""
+
+
+def moment(text: str) -> datetime:
+    """A date, a time (UTC unless it says otherwise), or a duration before now."""
+    text = text.strip()
+    try:
+        if text[-1:].lower() in ("s", "m", "h", "d"):
+            return datetime.now(UTC) - timedelta(seconds=seconds(text.lower()))
+        given = datetime.fromisoformat(text)
+        return given.astimezone(UTC) if given.tzinfo else given.replace(tzinfo=UTC)
+    except (ValueError, OverflowError, InputError):
+        raise InputError(
+            "InvalidTime", f"{text[:50]!r} is not a time. Write it like 30d, 12h or 2026-01-31."
+        ) from None
+
+
+async def earlier(reader: Reader, view: View, since: datetime | None) -> View:
+    """The edition that was current then, or with no time the one before. At worst the oldest."""
+    kept = [e for e in await reader.history(view) if e.number <= view.edition.number]
+    before = [edition for edition in kept if edition.created_at <= since] if since else kept[1:]
+    return replace(view, edition=(before or kept[-1:] or [view.edition])[0])
+
+
+async def between(old: View, new: View) -> list[Change]:
+    """In the reading order of `new`, then the pages that went."""
+    before = {entry.slug: (entry, page) for entry, page in await old.stored()}
+    changes = []
+    for entry, page in await new.stored():
+        if entry.slug not in before:
+            changes.append(await _change(entry, "added", "", page.body))
+            continue
+        old_entry, old_page = before.pop(entry.slug)
+        body = await _as_if_moved(old, old_page, new, page)
+        if body != page.body or old_entry.title != entry.title:
+            changes.append(await _change(entry, "changed", body, page.body))
+    return changes + [await _change(e, "removed", page.body, "") for e, page in before.values()]
+
+
+async def _as_if_moved(old: View, old_page: Page, new: View, new_page: Page) -> str:
+    """The old body, citing the new place of any lines that the new page still cites."""
+    if old_page.citations == new_page.citations:
+        return old_page.body
+    was = await old.snapshot(old.revision_of(old_page))
+    now = await new.snapshot(new.revision_of(new_page))
+
+    def move() -> str:
+        places: dict[str, list[Citation]] = {}
+        for citation in citations_of(new_page.body):
+            places.setdefault(cited_text(now, citation), []).append(citation)
+        moves = {
+            citation: same.pop(0)
+            for citation in citations_of(old_page.body)
+            if (same := places.get(cited_text(was, citation)))
+        }
+        return replace_citations(old_page.body, lambda citation: moves.get(citation, citation))
+
+    return await asyncio.to_thread(move)
+
+
+def cited_text(snapshot: Snapshot, citation: Citation) -> str:
+    """Blocking."""
+    path, start, end = citation
+    return "\n".join(snapshot.lines(path)[start - 1 : end]) if path in snapshot.files else ""
+
+
+async def _change(
+    entry: Entry, kind: Literal["added", "removed", "changed"], old: str, new: str
+) -> Change:
+    lines = difflib.unified_diff(
+        split_lines(old), split_lines(new), f"a/{entry.slug}", f"b/{entry.slug}", n=1, lineterm=""
+    )
+    return Change(entry.slug, entry.title, kind, await asyncio.to_thread("\n".join, lines))

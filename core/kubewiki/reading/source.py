@@ -1,0 +1,71 @@
+"""Questions to an edition's source, and their answers as REST and MCP both give them."""
+
+import asyncio
+from itertools import islice
+from typing import NamedTuple
+
+from kubewiki import source_tools
+from kubewiki.codemap.facts import Definition
+from kubewiki.errors import InputError, NotFoundError
+from kubewiki.reading.view import View
+from kubewiki.source_tools import Line
+
+
+class Excerpt(NamedTuple):
+    path: str
+    lines: list[Line]
+    total: int
+
+
+async def list_files(view: View, glob: str = "") -> list[str]:
+    return await asyncio.to_thread(source_tools.list_files, await view.snapshot(), _inside(glob))
+
+
+async def read_file(view: View, path: str, offset: int, limit: int) -> Excerpt:
+    snapshot = await view.snapshot()
+
+    def read() -> Excerpt:
+        found = source_tools.find_file(snapshot, _inside(path))
+        lines = source_tools.read_lines(snapshot, found, offset, limit)
+        return Excerpt(found, lines, snapshot.files[found].lines)
+
+    return await asyncio.to_thread(read)
+
+
+async def grep(view: View, pattern: str, glob: str, offset: int, limit: int) -> list[Line]:
+    snapshot, code_map = await view.snapshot(), await view.code_map()
+
+    def search() -> list[Line]:
+        lines = source_tools.grep(snapshot, code_map, pattern, _inside(glob))
+        return list(islice(lines, offset, offset + limit))
+
+    return await asyncio.to_thread(search)
+
+
+async def find_symbol(view: View, name: str) -> list[tuple[str, Definition]]:
+    return await asyncio.to_thread(source_tools.find_symbol, await view.code_map(), name)
+
+
+async def structure(view: View, folder: str, depth: int) -> list[str]:
+    """An indented listing, folders first."""
+    root = "/".join(part for part in _inside(folder).strip().split("/") if part not in ("", "."))
+    prefix, files = root and f"{root}/", (await view.snapshot()).files
+
+    def listing() -> list[str]:
+        entries: set[tuple[tuple[int, str], ...]] = set()
+        for path in files:
+            if path.startswith(prefix):
+                *folders, name = path[len(prefix) :].split("/")
+                parts = [*((0, f"{part}/") for part in folders), (1, name)][:depth]
+                entries.update(tuple(parts[: end + 1]) for end in range(len(parts)))
+        return ["  " * (len(entry) - 1) + entry[-1][1] for entry in sorted(entries)]
+
+    if found := await asyncio.to_thread(listing):
+        return found
+    raise NotFoundError("FolderNotFound", f"There is no folder {root[:200]!r}. List the one above.")
+
+
+def _inside(path: str) -> str:
+    if ".." in path.replace("\\", "/").split("/"):
+        raise InputError("InvalidPath", "A path may not hold '..'. Write it from the top folder.")
+    return path

@@ -1,0 +1,354 @@
+"""Access and building against a real kube-apiserver, with the roles of the chart."""
+
+import asyncio
+import io
+import json
+import re
+import subprocess
+import time
+import zipfile
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from types import SimpleNamespace
+
+import jwt
+import pytest
+import yaml
+from aiohttp import FormData, web
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from kubewiki.reading.library import FRESH_SECONDS
+from kubewiki.store import corrections, runs, uploads, wikis
+from kubewiki_api.app import ROUTES
+from kubewiki_api.mcp.registry import TOOLS
+from kubewiki_api.openapi import template
+from kubewiki_api.server import listening
+from tests.support.api import add_wiki, mcp_client, running
+from tests.support.kube import eventually, path_of
+from tests.support.programs import CACHE, program
+
+pytestmark = pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+
+RBAC, API = "rbac.authorization.k8s.io", "kubewiki.dev/v1alpha1"
+SUBMIT = "/api/v1/repositories/submit"
+HIDDEN = {
+    "files": {"src/app.py": "xyzzy = 'needle'\n"},
+    "pages": {"overview": "# Overview\n\nThe needle is xyzzy [[src/app.py:1-1]].\n"},
+}
+
+
+@pytest.fixture(scope="module")
+def kubeconfig(kube):
+    """That of the API's ServiceAccount, once the chart's roles are installed."""
+    helm = program("helm", "kubernetes-helm=4.2.0", also_in=[CACHE / "tools" / "bin"])
+    namespace, chart = kube.namespace("release"), Path(__file__).parents[2] / "charts/kubewiki"
+    command = [helm, "template", chart, "-n", namespace, "--set", "image.repository=kubewiki"]
+    for item in filter(None, yaml.safe_load_all(subprocess.check_output(command))):
+        if item["apiVersion"].startswith(RBAC):
+            where = path_of(item["apiVersion"], item["kind"], item["metadata"].get("namespace"))
+            kube.request("POST", where, item)
+    return kube.kubeconfig(kube.service_account_token(namespace, "kubewiki-api"))
+
+
+def bind(kube, namespace, role, kind, name):
+    kube.create(
+        f"{RBAC}/v1",
+        "RoleBinding",
+        namespace,
+        re.sub(r"\W", "-", f"{role}-{name}"),
+        roleRef={"apiGroup": RBAC, "kind": "ClusterRole", "name": f"kubewiki-{role}"},
+        subjects=[{"apiGroup": RBAC, "kind": kind, "name": name}],
+    )
+    attributes = {"namespace": namespace, "group": "kubewiki.dev", "verb": "get"}
+    attributes |= {"resource": "wikirepositories", "subresource": "content"}
+    spec = {"user": name, "groups": [name], "resourceAttributes": attributes}
+    path = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
+    eventually(lambda: kube.request("POST", path, {"spec": spec})["status"]["allowed"])
+
+
+def member(kube, namespace, role):
+    token = kube.service_account_token(namespace, role, ["kubewiki"])
+    bind(kube, namespace, role, "User", f"system:serviceaccount:{namespace}:{role}")
+    return token
+
+
+@pytest.fixture
+def team(kube, kubeconfig):
+    name = kube.namespace("team")
+    tokens = {role: member(kube, name, role) for role in ("reader", "maintainer")}
+    return SimpleNamespace(name=name, **tokens)
+
+
+@pytest.fixture
+async def cluster(database, kubeconfig):
+    async with running(database, cluster=True, kubeconfig=kubeconfig) as api:
+        yield api
+
+
+async def readable(api, token):
+    found = await api.get("/api/v1/repositories/list", token=token)
+    return sorted(item["repoName"] for item in found["items"])
+
+
+def zipped(text):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr("app.py", text)
+    return data.getvalue()
+
+
+def fill(schema, values, definitions=None, name=None):
+    """A value that fits the schema, with what is known for each field that has a known name."""
+    definitions = definitions or schema.get("$defs", {})
+    if name in values:
+        return values[name]
+    if "$ref" in schema:
+        return fill(definitions[schema["$ref"].rpartition("/")[2]], values, definitions)
+    if "anyOf" in schema:
+        return fill(schema["anyOf"][0], values, definitions)
+    if schema.get("type") == "array":
+        return [fill(schema["items"], values, definitions)]
+    if schema.get("type") == "object":
+        return {
+            key: fill(field, values, definitions, key)
+            for key, field in schema.get("properties", {}).items()
+            if key in values or key in schema.get("required", ())
+        }
+    simple = {"integer": 1, "number": 1, "boolean": False}.get(schema.get("type"), "needle")
+    return schema.get("enum", [simple])[0]
+
+
+async def walk(api, token, values):
+    """What every route and every tool answers, asked about one wiki and about all."""
+    answers = {}
+    unnamed = {key: value for key, value in values.items() if key not in ("owner", "repo")}
+    for route in ROUTES:
+        if route.guard == "none":
+            continue
+        path = re.sub(r"\{(\w+)\}", lambda m: values.get(m[1], "needle"), template(route))
+        query = fill(route.params.model_json_schema(), values) if route.params else {}
+        body = (
+            fill(model.model_json_schema(), values) if (model := route.body or route.form) else None
+        )
+        sent = {"json": body}
+        if route.form:
+            fields = {key: str(value) for key, value in body.items()}
+            sent = {"data": FormData(fields | {"archive": io.BytesIO(zipped("x = 1"))})}
+        query = {key: str(value) for key, value in query.items()}
+        response = await api.send(route.method, path, token=token, params=query, **sent)
+        text = (await response.read()).decode(errors="replace")
+        answers[route.method, route.path] = response.status, response.headers.get("ETag"), text
+    address = f"{values['owner']}/{values['repo']}"
+    for endpoint, path in {
+        "all": "/api/mcp",
+        "wiki": f"/api/mcp/{address}",
+        "deepwiki": "/mcp",
+    }.items():
+        async with mcp_client(api.url + path, token) as client:
+            for tool in (tool for tool in TOOLS if endpoint in tool.endpoints):
+                for known in (values | {"repoName": address}, unnamed):
+                    given = fill(tool.arguments.model_json_schema(), known)
+                    result = await client.call_tool(tool.name, given)
+                    text = "".join(block.text for block in result.content)
+                    answers[path, tool.name, json.dumps(given)] = result.is_error, None, text
+    return answers
+
+
+@pytest.mark.parametrize("visibility", ["Private", "Internal"])
+async def test_no_route_or_tool_tells_of_a_closed_wiki(cluster, database, kube, team, visibility):
+    strangers = [None, member(kube, kube.namespace("other"), "admin")]
+    await database.write(add_wiki, "open/shop", pages={"pins": "# Pins\n\nA needle is a pin.\n"})
+    address = f"{team.name}/vault"
+    wiki = await database.write(add_wiki, address, visibility=visibility, **HIDDEN)
+    [branch] = await database.read(wikis.branches_of, wiki.id)
+    run = await database.write(runs.create, branch.id, "c2", "key")
+    await database.write(runs.log, run.id, "write", ["Wrote xyzzy."])
+    note = await database.write(corrections.propose, wiki.id, "overview", "xyzzy", "someone", [])
+    await database.write(corrections.approve, wiki.id, note.id, [])
+    values = {
+        "owner": team.name,
+        "repo": "vault",
+        "orgName": team.name,
+        "repoName": "vault",
+        "repositoryId": wiki.id,
+        "branchId": branch.id,
+        "taskId": run.id,
+        "id": note.id,
+        "slug": "overview",
+        "path": "src/app.py",
+        "url": address,
+        "localPath": "root/src",
+        "gitUrl": f"https://github.com/{address}",
+        "q": "needle",
+        "query": "needle",
+    }
+
+    # The walk does reach the wiki, for someone who may read it.
+    seen = await walk(cluster, team.reader, values)
+    assert sum("xyzzy" in text for _, _, text in seen.values()) >= 15
+
+    present = [await walk(cluster, token, values) for token in strangers]
+    await database.write(wikis.hide, team.name, "vault")
+    await asyncio.sleep(FRESH_SECONDS)
+    for token, answers in zip(strangers, present, strict=True):
+        absent = await walk(cluster, token, values)
+        for asked, answer in answers.items():
+            assert answer[0] != 500 and "xyzzy" not in answer[2], asked
+            # What a request itself makes, such as an API key, is new each time.
+            if "/api/auth/api-keys" not in asked:
+                assert answer == absent[asked], asked
+    assert "vault" not in await (await cluster.send("GET", "/metrics")).text()
+
+
+async def test_kubernetes_tokens(cluster, database, kube, team):
+    for name in ("one", "two"):
+        await database.write(add_wiki, f"{team.name}/{name}", visibility="Private")
+    guest = kube.service_account_token(team.name, "guest", ["kubewiki"])
+    rule = {"apiGroups": ["kubewiki.dev"], "resources": ["wikirepositories/content"]}
+    rule |= {"verbs": ["get"], "resourceNames": ["two"]}
+    kube.create(f"{RBAC}/v1", "ClusterRole", None, "kubewiki-two", rules=[rule])
+    kube.create(
+        f"{RBAC}/v1",
+        "RoleBinding",
+        team.name,
+        "two",
+        roleRef={"apiGroup": RBAC, "kind": "ClusterRole", "name": "kubewiki-two"},
+        subjects=[{"kind": "ServiceAccount", "name": "guest", "namespace": team.name}],
+    )
+    assert await readable(cluster, team.reader) == ["one", "two"]
+    assert await readable(cluster, guest) == ["two"]
+    assert await readable(cluster, None) == []
+    for token in (kube.service_account_token(team.name, "for-the-apiserver"), kube.token, "junk"):
+        refused = await cluster.get("/api/auth/me", token=token, status=401)
+        assert "audience kubewiki" in refused["error"]
+
+
+async def test_api_keys(cluster, database, team):
+    await database.write(add_wiki, f"{team.name}/one", visibility="Private")
+    path = "/api/auth/api-keys"
+    await cluster.post(path, {"name": "editor"}, status=401)
+    made = [await cluster.post(path, {"name": name}, token=team.reader) for name in "abc"]
+    key, revoked, edited = (each["plainTextKey"] for each in made)
+    assert await readable(cluster, key) == ["one"]
+    await cluster.post(path, {"name": "another"}, token=key, status=403)
+    await cluster.get(path, token=key[:-1] + "x", status=401)
+    assert key not in str(await database.read(lambda c: c.exec_driver_sql("TABLE api_keys").all()))
+
+    assert await cluster.get(f"{path}?everyone=true", token=team.maintainer) == []
+    await cluster.json("DELETE", f"{path}/{made[1]['id']}", token=team.maintainer, status=404)
+    assert (await cluster.send("DELETE", f"{path}/{made[1]['id']}", token=key)).status == 204
+    widen = "UPDATE api_keys SET groups = '[\"system:masters\"]' WHERE name = 'c'"
+    await database.write(lambda connection: connection.exec_driver_sql(widen))
+    for token in (revoked, edited):
+        await cluster.get(path, token=token, status=401)
+
+    # With Kubernetes away, the key still says who its holder is, and nothing is granted.
+    async with running(database, cluster=True) as cut_off:
+        assert await readable(cut_off, key) == []
+        await cut_off.get(f"/api/v1/repos/{team.name}/one/tree", token=key, status=404)
+        await cut_off.get("/api/auth/me", token=team.reader, status=503)
+
+
+async def test_an_api_key_expires(cluster, team, monkeypatch):
+    body = {"name": "brief", "expiresInDays": 1}
+    made = await cluster.post("/api/auth/api-keys", body, token=team.reader)
+    await cluster.get("/api/auth/me", token=made["plainTextKey"])
+    later = datetime.now(UTC) + timedelta(days=1, seconds=1)
+    monkeypatch.setattr("kubewiki_api.access.keys.now", lambda: later)
+    await cluster.get("/api/auth/me", token=made["plainTextKey"], status=401)
+
+
+async def test_oidc(database, kube, kubeconfig, team):
+    await database.write(add_wiki, f"{team.name}/private", visibility="Private")
+    await database.write(add_wiki, f"{team.name}/internal", visibility="Internal")
+    bind(kube, team.name, "reader", "Group", "oidc:docs")
+    key, other_key = (ec.generate_private_key(ec.SECP256R1()) for _ in range(2))
+
+    async def publish(request):
+        public = jwt.algorithms.ECAlgorithm.to_jwk(key.public_key(), as_dict=True) | {"kid": "k"}
+        return web.json_response({"jwks_uri": f"{issuer}/keys", "keys": [public]})
+
+    def token(signer=key, algorithm="ES256", **claims):
+        usual = {"iss": issuer, "sub": "ada", "aud": "kubewiki", "exp": time.time() + 60}
+        return jwt.encode(usual | claims, signer, algorithm, {"kid": "k"})
+
+    app = web.Application()
+    app.add_routes(
+        web.get(path, publish) for path in ("/keys", "/.well-known/openid-configuration")
+    )
+    settings = {"cluster": True, "kubeconfig": kubeconfig, "require_login": True}
+    async with (
+        listening(app, "127.0.0.1", 0) as issuer,
+        running(database, oidc_issuer=issuer, **settings) as api,
+    ):
+        assert await readable(api, token(groups=["system:masters"])) == ["internal"]
+        assert await readable(api, token(groups=["docs"])) == ["internal", "private"]
+        for wrong in (
+            token(other_key),
+            token(aud="other"),
+            token(exp=time.time() - 60),
+            token(iss="https://other.example"),
+            token(None, "none"),
+            token("a" * 32, "HS256"),
+        ):
+            await api.get("/api/auth/me", token=wrong, status=401)
+        challenge = (await api.send("POST", "/api/mcp/a/b")).headers["WWW-Authenticate"]
+        metadata = await api.get(challenge.split('"')[1].removeprefix(api.url))
+        assert metadata["resource"] == f"{api.url}/api/mcp/a/b"
+        assert metadata["authorization_servers"] == [issuer]
+
+
+async def test_building_goes_through_resources(cluster, database, kube, team):
+    def resource(name="app"):
+        return kube.get(path_of(API, "WikiRepository", team.name, name))
+
+    url, as_maintainer = "https://git.example/acme/App.git", {"token": team.maintainer}
+    body = {"gitUrl": url, "orgName": team.name, "branchName": "main", "secretName": "git"}
+    await cluster.post(SUBMIT, body, status=401)
+    await cluster.post(SUBMIT, body, token=team.reader, status=403)
+    await cluster.post(SUBMIT, body | {"gitUrl": "file:///etc"}, status=400, **as_maintainer)
+    assert (await cluster.post(SUBMIT, body, **as_maintainer))["repoName"] == "app"
+    await cluster.post(SUBMIT, body, status=409, **as_maintainer)
+    await cluster.post(SUBMIT, body | {"branchName": "next"}, **as_maintainer)
+    spec = resource()["spec"]
+    assert (spec["branches"], spec["visibility"]) == (["main", "next"], "Private")
+    assert spec["source"]["git"]["secretRef"] == {"name": "git"}
+
+    wiki = await database.write(add_wiki, f"{team.name}/app", visibility="Private")
+    await asyncio.sleep(FRESH_SECONDS)
+    [branch] = await database.read(wikis.branches_of, wiki.id)
+    repo, named = f"/api/v1/repos/{wiki.address}", {"owner": team.name, "repo": "app"}
+    proposal = {"slug": "cart", "text": "No tax."}
+    note = await cluster.post(f"{repo}/corrections", proposal, token=team.reader, status=201)
+    regenerate = "/api/v1/repositories/regenerate"
+    for path, sent in {
+        f"/api/v1/repositories/{wiki.id}/branches/{branch.id}/incremental-update": None,
+        f"{repo}/corrections/{note['id']}/approve": None,
+        regenerate: named | {"pages": ["Cart"]},
+    }.items():
+        await cluster.post(path, sent, token=team.reader, status=403)
+        await cluster.post(path, sent, **as_maintainer)
+    await cluster.json("DELETE", f"{repo}/corrections/{note['id']}", token=team.reader, status=403)
+    annotations = resource()["metadata"]["annotations"]
+    assert annotations["kubewiki.dev/pages"] == "cart"
+    assert {"kubewiki.dev/reconcile-at", "kubewiki.dev/regenerate-at"} < annotations.keys()
+    await cluster.post(regenerate, named, **as_maintainer)
+    assert "kubewiki.dev/pages" not in resource()["metadata"]["annotations"]
+
+    path = path_of(API, "WikiRepository", team.name, "app")
+    await cluster.json("DELETE", repo, token=team.reader, status=403)
+    kube.patch(path, {"metadata": {"labels": {"kustomize.toolkit.fluxcd.io/name": "wikis"}}})
+    assert "Flux" in (await cluster.json("DELETE", repo, status=409, **as_maintainer))["error"]
+    kube.patch(path, {"metadata": {"labels": None}})
+    await cluster.json("DELETE", repo, **as_maintainer)
+    assert kube.get(path_of(API, "WikiRepository", team.name))["items"] == []
+
+    await cluster.post(
+        f"{SUBMIT}-local", {"orgName": team.name, "localPath": "src/a/lib"}, **as_maintainer
+    )
+    assert resource("lib")["spec"]["source"] == {"local": {"root": "src", "path": "a/lib"}}
+    for data in (zipped("x = 1"), zipped("x = 2")):
+        form = FormData({"archive": io.BytesIO(data), "orgName": team.name, "repoName": "zip"})
+        await cluster.json("POST", f"{SUBMIT}-archive", data=form, **as_maintainer)
+        digest = resource("zip")["spec"]["source"]["archive"]["upload"]
+        assert await database.read(uploads.load, team.name, digest) == data
