@@ -91,7 +91,7 @@ async def share_page(call: Call, params: ById) -> web.Response:
     found, wikis = await History(call.reader).shared(params.id)
     locale = locale_of(call.request)
     messages = await asyncio.to_thread(
-        lambda: [(role, to_html(content, locale, {}).html) for role, content in found.messages]
+        lambda: [(role, to_html(content, locale).html) for role, content in found.messages]
     )
     urls = {listed.wiki.address: Links(listed.wiki.address).page() for listed in wikis}
     return await respond(call, "share.html", share=found, wikis=urls, messages=messages)

@@ -72,4 +72,4 @@ def _coloured(text: str, lexer: Lexer) -> list[str]:
 
 @cache
 def _class_of(kind: _TokenType) -> str:
-    return next((name for family, name in _CLASSES.items() if kind in family), "")
+    return next((name for family, name in _CLASSES.items() if kind[: len(family)] == family), "")

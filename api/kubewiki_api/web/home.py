@@ -4,12 +4,13 @@ from collections import Counter
 from typing import Annotated
 
 from aiohttp import web
-from pydantic import Field
+from pydantic import Field, StringConstraints
 
 from kubewiki.reading import addresses
 from kubewiki.store.directory import Listed
 from kubewiki_api.rest.common import status_of
 from kubewiki_api.routing import Call, Model, Routes
+from kubewiki_api.web import finding
 from kubewiki_api.web.links import Links
 from kubewiki_api.web.templating import HTML, respond
 
@@ -19,7 +20,7 @@ PAGE_SIZE = 120
 
 
 class Filters(Model):
-    q: Annotated[str, Field(max_length=500)] = ""
+    q: Annotated[str, StringConstraints(strip_whitespace=True, max_length=finding.MAX_QUERY)] = ""
     namespace: str = ""
     language: str = ""
     """The programming language."""
@@ -53,11 +54,14 @@ async def show_home(call: Call, params: Filters) -> web.Response:
         for listed in shown
     ]
     languages = Counter(filter(None, (listed.wiki.primary_language for listed in readable)))
+    chosen = filter(params.model_copy(update={"q": ""}).keep, readable) if params.q else ()
+    views = [call.reader.view(listed) for listed in chosen if listed.editions]
     return await respond(
         call,
         "home.html",
         filters=params,
         cards=cards,
+        results=await finding.in_all(views, params.q) if params.q else [],
         total=len(readable),
         more=len(kept) > params.page * PAGE_SIZE,
         languages=languages.most_common(),

@@ -19,6 +19,8 @@ class Links:
     branch: str | None = None
     lang: str | None = None
     edition: int | None = None
+    origin: str = ""
+    """For links in a file that is downloaded."""
 
     @property
     def chosen(self) -> dict[str, object]:
@@ -41,7 +43,8 @@ class Links:
 
     def _url(self, rest: str, query: dict[str, object]) -> str:
         given = {name: value for name, value in (self.chosen | query).items() if value}
-        return quote(f"/wiki/{self.address}{rest}") + "?" * bool(given) + urlencode(given)
+        path = quote(f"/wiki/{self.address}{rest}")
+        return self.origin + path + "?" * bool(given) + urlencode(given)
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,10 @@ class SiteLinks(Links):
     """All files lie in one folder. No slug has a dot, so no page takes the name of another file."""
 
     def page(self, slug: str = "", **query: object) -> str:
-        return {"": "index", "index": "page.index"}.get(slug, quote(slug)) + ".html"
+        return quote(self.file_of(slug))
+
+    def file_of(self, slug: str) -> str:
+        return {"": "index", "index": "page.index"}.get(slug, slug) + ".html"
 
     def view(self, name: str, **query: object) -> str:
         return f"view.{name}" + ".html" * ("." not in name)

@@ -1,7 +1,7 @@
 """Markdown from a page or a chat answer, as HTML that can run no script and load nothing."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from kubewiki.edition import Citation
-from kubewiki.pages.format import anchor_of
+from kubewiki.pages.format import anchor_of, read_citation
 from kubewiki.pages.mermaid import DiagramError
 from kubewiki.pages.render import EXAMPLE_LABEL
 from kubewiki_api.web import diagrams
@@ -50,6 +50,10 @@ _CLEANER = nh3.Cleaner(
 )
 
 
+Cite = Callable[[Citation, str], str | None]
+"""Where a link leads in the reader, if its URL is that of the lines that its label names."""
+
+
 class Heading(NamedTuple):
     level: int
     anchor: str
@@ -63,18 +67,19 @@ class Article(NamedTuple):
     """Of the title that the text opened with. It is left out, since the template shows one."""
 
 
-def to_html(markdown: str, locale: str, citations: Mapping[str, Citation]) -> Article:
-    """Blocking. `citations` tells what the links that are citations, by URL, stand for."""
+def to_html(
+    markdown: str, locale: str, cite: Cite | None = None, *, is_page: bool = False
+) -> Article:
+    """Blocking. Only in a page is all code that a model typed labelled as an example."""
     tokens = _PARSER.parse(markdown)
     headings = _name_headings(tokens)
     title_anchor = ""
-    if tokens and tokens[0].tag == "h1":
+    if is_page and tokens and tokens[0].tag == "h1":
         title_anchor = headings.pop(0).anchor
         tokens = tokens[3:]
-    cited = {_PARSER.normalizeLink(url): citation for url, citation in citations.items()}
     for token in tokens:
-        _dress(token, cited)
-    html = _PARSER.renderer.render(_with_figures(tokens, locale), _PARSER.options, {})
+        _dress(token, cite)
+    html = _PARSER.renderer.render(_with_figures(tokens, locale, is_page), _PARSER.options, {})
     return Article(Markup(_CLEANER.clean(html)), headings, title_anchor)
 
 
@@ -95,7 +100,7 @@ def _name_headings(tokens: Sequence[Token]) -> list[Heading]:
     return found
 
 
-def _dress(token: Token, cited: Mapping[str, Citation]) -> None:
+def _dress(token: Token, cite: Cite | None) -> None:
     if token.tag == "h1":
         token.tag = "h2"
     elif token.type == "table_open":
@@ -104,12 +109,13 @@ def _dress(token: Token, cited: Mapping[str, Citation]) -> None:
         token.attrs["class"] = str(style).removeprefix("text-align:")
     children = token.children or []
     for link, label in pairwise(children):
-        if link.type == "link_open" and (citation := cited.get(str(link.attrs["href"]))):
-            link.attrs |= {"class": "cite", "title": label.content}
+        citation = read_citation(label.content) if link.type == "link_open" else None
+        if cite and citation and (url := cite(citation, str(link.attrs["href"]))):
+            link.attrs |= {"href": url, "class": "cite", "title": label.content}
             label.content = label.content.removeprefix(citation.path.rpartition("/")[0] + "/")
 
 
-def _with_figures(tokens: Sequence[Token], locale: str) -> list[Token]:
+def _with_figures(tokens: Sequence[Token], locale: str, is_page: bool) -> list[Token]:
     """Code takes in the label above it, or else the citation below it, as its caption."""
     done: list[Token] = []
     drawn: Counter[bool] = Counter()
@@ -129,7 +135,7 @@ def _with_figures(tokens: Sequence[Token], locale: str) -> list[Token]:
             if len(done) > 2 and done[-2].content == EXAMPLE_LABEL and done[-1].tag == "p":
                 del done[-3:]
                 caption = escape(translate(locale, "page.example"))
-            elif link := _lone_citation(tokens[index + 1 : index + 3]):
+            elif is_page and (link := _lone_citation(tokens[index + 1 : index + 3])):
                 skipped = index + 4
                 href, title = (escape(str(link.attrs[name])) for name in ("href", "title"))
                 caption = f'<a class="cite" href="{href}">{title}</a>'

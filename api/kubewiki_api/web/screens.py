@@ -3,7 +3,9 @@
 import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from markupsafe import Markup
 
@@ -12,14 +14,16 @@ from kubewiki.errors import NotFoundError
 from kubewiki.pages.links import source_url
 from kubewiki.reading.cache import Cache
 from kubewiki.reading.view import Contents, View
+from kubewiki_api.web import drawings
 from kubewiki_api.web.highlight import highlight
 from kubewiki_api.web.links import Links
-from kubewiki_api.web.markup import Article, to_html
+from kubewiki_api.web.markup import Article, Cite, to_html
 
 Context = dict[str, Any]
 
 _MB = 1_000_000
 _UNFOLDED_PAGES = 40
+_LEFT_OUT_SHOWN = 200
 
 
 class Shown(NamedTuple):
@@ -30,6 +34,7 @@ class Shown(NamedTuple):
 # Keyed by the ids of editions and snapshots, which never change.
 _pages: Cache[Shown] = Cache(32 * _MB, lambda s: 1000 + len(s.article.html) + 2 * len(s.page.body))
 _files: Cache[list[Markup]] = Cache(16 * _MB, lambda lines: sum(len(x) + 100 for x in lines) + 500)
+_drawings: Cache[Context] = Cache(64)
 _citing: Cache[Mapping[str, list[str]]] = Cache(8 * _MB, lambda slugs: 500 + 300 * len(slugs))
 
 
@@ -91,6 +96,7 @@ class Screens:
         hosted = view.wiki.source.web_url
         return await self.frame() | {
             "path": path,
+            "stale_page": stale_page,
             "lines": lines,
             "marked": range(start, end + 1),
             "commit": revision.commit,
@@ -98,18 +104,41 @@ class Screens:
             "explained_by": owners + [e for e in entries if e.slug in citing and e not in owners],
         }
 
+    async def drawing(self, name: str) -> Context:
+        """`map` or `graph`."""
+        view = self.view
+
+        async def lay_out() -> Context:
+            catalog, code_map = await view.catalog(), await view.code_map()
+            if name == "map":
+                return await asyncio.to_thread(drawings.mind_map, view.wiki.name, catalog, code_map)
+            return await asyncio.to_thread(drawings.graph, catalog, code_map)
+
+        laid_out = await _drawings.get((view.edition.id, name), lay_out)
+        return await self.frame() | laid_out | {"name": name}
+
+    async def scorecard(self) -> Context:
+        left_out = (await self.view.snapshot()).left_out
+        return await self.frame() | {
+            "card": self.view.edition.scorecard,
+            "contents": await self.view.contents(),
+            "left_out": list(islice(left_out.items(), _LEFT_OUT_SHOWN)),
+            "left_out_count": len(left_out),
+        }
+
+    def citing(self, commit: str, stale_page: str | None) -> Cite:
+        def cite(citation: Citation, url: str) -> str | None:
+            is_cited = unquote(url) == unquote(source_url(self.view.wiki.source, commit, citation))
+            return self.links.cited(citation, stale_page) if is_cited else None
+
+        return cite
+
     async def _render(self, slug: str) -> Shown:
         [(entry, page)] = await self.view.stored(slug)
-        citations: dict[str, Citation] = {}
-
-        def cite(citation: Citation) -> str:
-            url = self.links.cited(citation, stale_slug(slug, page))
-            citations[url] = citation
-            return url
-
-        rendered = await self.view.render(entry, page, self.links.page, cite)
-        article = await asyncio.to_thread(to_html, rendered.markdown, self.locale, citations)
-        return Shown(page, article)
+        rendered = await self.view.render(entry, page, self.links.page)
+        cite = self.citing(rendered.revision.commit, stale_slug(slug, page))
+        text = rendered.markdown
+        return Shown(page, await asyncio.to_thread(to_html, text, self.locale, cite, is_page=True))
 
     async def _lines(self, revision: Revision, path: str) -> list[Markup]:
         snapshot = await self.view.snapshot(revision)

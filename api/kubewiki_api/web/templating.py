@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from kubewiki_api.routing import Call
 from kubewiki_api.web import messages
 from kubewiki_api.web.assets import asset_path
+from kubewiki_api.web.drawings import shortened
 
 HTML: dict[str, Any] = {"media": ("text/html",), "documented": False}
 """The options of a route that people visit."""
@@ -36,6 +37,7 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+_templates.filters.update(shortened=shortened)
 _templates.globals.update(asset=asset_path, locales=messages.LOCALES, policy=POLICY)
 
 

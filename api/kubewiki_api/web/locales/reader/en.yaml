@@ -77,3 +77,104 @@ source.explained: Explained in
 source.unexplained: No page explains this file.
 search.title: Search
 scorecard.title: Scorecard
+scorecard.lead: What edition {number}, of commit {commit}, covers.
+scorecard.coverage: of source files have a page
+scorecard.cited: source files are cited
+scorecard.citations: citations
+scorecard.written: pages written by a model
+scorecard.untranslated: "Sections that are not translated yet: {count}"
+scorecard.checks: Checks
+scorecard.meaning: Each page was checked against the code before it was published. The checks prove that its evidence exists and was read, not that each sentence is true.
+scorecard.check: Fault
+scorecard.found: Found
+scorecard.mended: Mended
+scorecard.leftOut: Left out
+scorecard.unwritten: Pages that could not be written or updated
+scorecard.unread: Files that were not read
+scorecard.paths: "{count} paths"
+scorecard.paths.one: "{count} path"
+check.citation: Cited lines that do not exist or were not read
+check.name: A name that is not in the code
+check.support: A section that its citations do not support
+check.diagram: A diagram that cannot be drawn
+check.link: A link to a missing page or heading
+check.shape: Text that is empty, cut short or repeated
+site.offline: The server did not answer. Try again.
+panel.close: Close
+source.panel: Cited source
+search.prompt: Search pages and code
+search.pages: Pages
+search.code: Code
+search.none: Nothing matches. Try other words.
+search.count: "Results: {count}"
+diagram.zoom: Zoom
+diagram.in: Zoom in
+diagram.out: Zoom out
+diagram.download: Download SVG
+map.title: Mind map
+map.lead: Every page, with its main file.
+graph.title: Code graph
+graph.lead: The main files, coloured by the page that explains them. A line is an import, in the colour of the file that imports.
+graph.none: No page owns any source files.
+graph.uses: Which part uses which
+changes.title: What changed
+changes.first: This is the only edition so far.
+changes.lead: From edition {old} to edition {new}.
+changes.read: Read edition {number}
+changes.edition: Edition {number}
+changes.sinceEdition: Since an edition
+changes.sinceDate: Since a date
+changes.compare: Compare
+changes.added: Added
+changes.removed: Removed
+changes.changed: Changed
+changes.open: Open the page
+changes.none: No page changed.
+corrections.title: Corrections
+corrections.report: Report a mistake
+corrections.lead: Once a maintainer approves a report, the page is revised, and every later writer of that page is given the correction.
+corrections.prompt: What is wrong in “{title}”, and what is right?
+corrections.send: Send the report
+corrections.back: Back to the page
+corrections.signIn: Sign in to report a mistake.
+corrections.sent: Thank you. Your report is waiting for a maintainer.
+corrections.approved: Approved. The next run revises the page.
+corrections.none: There are none. Each page ends with a link to report a mistake.
+correction.proposed: Waiting
+correction.approved: Approved
+correction.review: The code has changed since
+correction.approve: Approve
+correction.remove: Remove
+connect.title: Connect your editor
+connect.lead: Let your coding agent search this wiki and read its source, through MCP.
+connect.open: Reading this wiki needs no key.
+connect.needsKey: These settings need an API key in place of YOUR_API_KEY.
+connect.make: Create an API key
+connect.made: The settings below hold your new key. It acts as you for {days} days and is shown only now. Keep it out of version control.
+connect.key: API key
+connect.command: Run in a terminal
+connect.others: Other clients
+connect.transport: Use the Streamable HTTP transport, and send any key as a bearer token.
+connect.this: This wiki
+connect.all: Every wiki that you may read
+chat.ask: Ask
+chat.title: Ask about this code
+chat.hint: Answers cite the source. Select any text on the page to ask about it.
+chat.log: Conversation
+chat.prompt: Your question
+chat.send: Send
+chat.stop: Stop
+chat.stopped: Stopped.
+chat.short: The answer was cut short.
+chat.research: Deep research
+chat.thinking: Reading…
+chat.steps: "Steps: {count}"
+chat.selection: Ask about the selection
+chat.unquote: Remove the quotation
+chat.new: New conversation
+chat.history: Earlier conversations
+chat.empty: There are no earlier conversations.
+chat.remove: Delete
+chat.share: Share this conversation
+chat.shared: "Whoever may read this wiki can open this link until {date}:"
+chat.disabled: No model is set up to answer questions about this wiki.

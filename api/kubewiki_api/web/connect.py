@@ -1,0 +1,60 @@
+"""Connecting an editor: ready MCP settings, with a new API key if the visitor wants one."""
+
+from urllib.parse import quote
+
+from aiohttp import web
+from markupsafe import Markup
+
+from kubewiki.edition import slugify
+from kubewiki_api.access.guard import GUARD
+from kubewiki_api.routing import Call, Routes
+from kubewiki_api.web import clients
+from kubewiki_api.web.forms import require_own_page
+from kubewiki_api.web.highlight import highlight
+from kubewiki_api.web.links import VIEWS
+from kubewiki_api.web.templating import HTML
+from kubewiki_api.web.visit import Place, Visit, visit
+
+routes = Routes()
+
+KEY_DAYS = 90
+_PLACEHOLDER = "YOUR_API_KEY"
+
+
+@routes.get(f"{VIEWS}/connect", **HTML)
+async def show_settings(call: Call, params: Place) -> web.Response:
+    """MCP settings for the common clients."""
+    return await _show(await visit(call, params), None)
+
+
+@routes.post(f"{VIEWS}/connect", **HTML)
+async def show_settings_with_key(call: Call, params: Place) -> web.Response:
+    """The same, holding a new API key."""
+    here = await visit(call, params)
+    require_own_page(call)
+    name = f"MCP {here.view.wiki.address}"[:100]
+    _, key = await call.request.app[GUARD].keys.make(call.reader, name, KEY_DAYS)
+    response = await _show(here, key)
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+async def _show(here: Visit, key: str | None) -> web.Response:
+    call, wiki = here.call, here.view.wiki
+    server, caller = call.services.settings, call.caller
+    has_keys = bool(server.cluster or server.token)
+    is_open = server.cluster and wiki.visibility == "Public" and not server.require_login
+    needs_key = has_keys and not is_open
+    name = slugify(f"kubewiki {wiki.name.encode('ascii', 'ignore').decode()}")
+    url = f"{call.base_url}/api/mcp/{quote(wiki.address)}"
+    settings = clients.settings(name, url, key or _PLACEHOLDER * needs_key)
+    return await here.show(
+        "connect.html",
+        url=url,
+        all_url=f"{call.base_url}/api/mcp",
+        settings=[(s, Markup("\n".join(highlight(s.text, language=s.language)))) for s in settings],
+        key=key,
+        days=KEY_DAYS,
+        needs_key=needs_key,
+        may_make_key=has_keys and caller.kind != "anonymous" and not caller.key_id,
+    )
