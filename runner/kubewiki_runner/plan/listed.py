@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from kubewiki.edition import Catalog, Entry, slugify
-from kubewiki.errors import InputError
 from kubewiki.search.terms import terms
 from kubewiki_runner.material import Material
 from kubewiki_runner.plan.owners import expand, give_to_nearest, unowned
@@ -17,10 +16,6 @@ def listed_catalog(material: Material) -> Catalog:
     pages = material.guidance.pages
     slugs: dict[str, str] = {}
     for page in pages:
-        if page.title.casefold() in slugs:
-            raise InputError(
-                "InvalidSpec", f"Two of the `pages` have the title {page.title!r}. Rename one."
-            )
         slugs[page.title.casefold()] = slugify(page.title, slugs.values())
     # People often name a page's folder in its purpose.
     patterns = {

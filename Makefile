@@ -1,0 +1,44 @@
+# Every target does its own set-up. It needs Python 3.11 or newer, and git.
+PYTHON ?= python3
+SOURCE ?= https://github.com/pallets/flask
+BIN := .venv/bin
+LOCK := $(BIN)/uv pip compile -q --universal --python-version 3.11 --generate-hashes --no-header
+
+# Tests start many processes, which should not each compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: up test lint e2e bench lock
+
+up: .venv/installed
+	$(BIN)/kubewiki up "$(SOURCE)" $(FLAGS)
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n auto --dist worksteal $(TESTS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+e2e: .venv/installed-dev
+	tests/e2e/run
+
+bench: .venv/installed-dev
+	$(BIN)/python -m tests.bench $(BENCH)
+
+lock: .venv/installed-dev
+	$(LOCK) pyproject.toml -o requirements.lock
+	$(LOCK) pyproject.toml --group dev -c requirements.lock -o requirements-dev.lock
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: requirements.lock pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q --require-hashes -r requirements.lock
+	$(BIN)/python -m pip install -q --no-deps -e .
+	touch $@
+
+.venv/installed-dev: requirements-dev.lock .venv/installed
+	$(BIN)/python -m pip install -q --require-hashes -r requirements-dev.lock
+	touch $@

@@ -1,0 +1,21 @@
+"""A whole run on llama.cpp, whose tiny model writes rubbish."""
+
+import pytest
+
+from kubewiki.errors import PermanentError
+from kubewiki.store import usage
+from tests.support.llama import llama_server
+
+
+@pytest.mark.timeout(600)
+async def test_a_model_that_writes_rubbish_publishes_none_of_it(shop):
+    with llama_server() as llama:
+        for wire in ("OpenAI", "OpenAIResponses", "Anthropic"):
+            endpoint = llama.endpoint(wire, max_output_tokens=256)
+            shop.provider.endpoint = lambda *_, chosen=endpoint: chosen
+            limits = {"maxTurns": 1, "repairTurns": 0, "evidenceTokens": 500}
+            with pytest.raises(PermanentError, match="No page was written"):
+                await shop.build(pages=[{"title": "Shop"}], generation=limits)
+            assert (await shop.edition()).state == "outline"
+    [total] = await shop.database.read(usage.report, ["stage"])
+    assert total.requests - total.failed == 3 and total.usage.output > 0
