@@ -10,7 +10,8 @@ from kubewiki_api.chat import agent, wire
 from tests.support.answerer import answerer
 from tests.support.api import add_wiki, running
 from tests.support.chat import ON_SQLITE, STREAM, Events, body
-from tests.support.provider import Answer, Faults, SimulatedProvider
+from tests.support.provider import Answer, Faults, SimulatedProvider, responses
+from tests.support.provider import chat as completions
 
 pytestmark = ON_SQLITE
 
@@ -23,6 +24,21 @@ def reads_forever(prompt):
     if "Answer now" in prompt.turns[-1].text:
         return Answer("Enough.")
     return Answer(calls=[("ListFiles", {})])
+
+
+@pytest.fixture
+def reasoning(monkeypatch):
+    """OpenAI's wires show reasoning too, as they do on other servers or with a summary."""
+    thoughts = {
+        completions: (None, {"choices": [{"index": 0, "delta": {"reasoning": "Hm."}}]}),
+        responses: (None, {"type": "response.reasoning_summary_text.delta", "delta": "Hm."}),
+    }
+    for module, thought in thoughts.items():
+
+        def events(body, vendor, *rest, thought=thought, usual=module.events):
+            return [thought] * (vendor != "deepseek") + list(usual(body, vendor, *rest))
+
+        monkeypatch.setattr(module, "events", events)
 
 
 async def until(condition):
@@ -41,7 +57,7 @@ async def until(condition):
         ("deepseek", "DeepSeek"),
     ],
 )
-async def test_every_event_on_every_provider_type(start, database, vendor, kind):
+async def test_every_event_on_every_provider_type(start, database, reasoning, vendor, kind):
     chat = await start(
         provider={"vendor": vendor}, endpoint={"type": kind, "reasoning_effort": "low"}
     )

@@ -12,7 +12,7 @@ from kubewiki.edition import Citation
 from kubewiki.pages.blocks import Block, Edit, apply, normalize, parse
 from kubewiki.pages.citations import BadCitation
 from kubewiki.pages.crosslinks import is_external, retarget, unlink
-from kubewiki.pages.format import marker, read_citation, removal
+from kubewiki.pages.format import marker, removal
 from kubewiki.pages.links import source_url
 from kubewiki.pages.render import to_markdown
 from kubewiki.pages.spans import Span
@@ -31,6 +31,7 @@ _SETTLED = re.compile(
     ))*""",
     re.VERBOSE,
 )
+_COPIED = re.compile(r"[^\s:./]*+[./][^\s:]++:\d++(?:-\d++)?")
 _MARKUP = re.compile(r"[\[\]<]")
 
 
@@ -80,7 +81,7 @@ class Linker:
             elif span.kind == "link":
                 label = text[span.start + 1 : span.label_end].replace("\\", "").strip("`")
                 # A model that has seen its earlier answers writes citations as they were sent.
-                if (copied := read_citation(label)) and not re.search(r"\s|://", copied.path):
+                if _COPIED.fullmatch(label) and label not in span.value:
                     yield self._cite(text, block, span, label)
                 elif not is_external(span.value):
                     url = self._page_url(span.value.partition("#")[0])

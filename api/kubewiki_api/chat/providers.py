@@ -64,16 +64,14 @@ class StoredModels:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._cipher = Cipher.from_environment()
 
     async def of(self, wikis: Sequence[Wiki]) -> Mapping[str, ChatAssignment]:
         stored = await self._database.read(chat_models.of_wikis, [wiki.id for wiki in wikis])
-        if not stored:
-            return {}
-        cipher = Cipher.from_environment()
         return {
             key: ChatAssignment.model_validate_json(text)
             for key, encrypted in stored.items()
-            if (text := cipher.decrypt(encrypted))
+            if (text := self._cipher.decrypt(encrypted))
         }
 
 

@@ -69,8 +69,8 @@ class Chat:
             "chat",
             assignment.endpoint.model,
             # To the ledger, a sponsor's month is one run.
-            run_id=sponsor and f"{sponsor.name} {now():%Y-%m}",
-            run_budget=sponsor and sponsor.monthly_budget,
+            run_id=f"{sponsor.name} {now():%Y-%m}" if sponsor else None,
+            run_budget=sponsor.monthly_budget if sponsor else None,
             provider_budget=assignment.provider_budget,
             namespace_budget=assignment.namespace_budget,
         )
