@@ -201,6 +201,17 @@ spec:
                     - model
                     type: object
                     description: Translating pages.
+                  chat:
+                    properties:
+                      model:
+                        description: The model for this stage.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - model
+                    type: object
+                    description: Answering readers' questions.
                 type: object
                 description: Another model for a stage.
               maxConcurrentRuns:

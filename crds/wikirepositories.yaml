@@ -244,17 +244,22 @@ spec:
                   archive:
                     properties:
                       url:
-                        description: The URL of a ZIP file.
                         maxLength: 2048
                         type: string
+                        description: The URL of a ZIP file.
                         x-kubernetes-validations:
                         - message: start with https:// or http://
                           rule: self.matches('^(?i) *https?://')
                         - message: take the password out of the URL and put it in a Secret
                           rule: '!self.matches(''^[^/]*//[^/]*:[^/]*@'')'
-                    required:
-                    - url
+                      upload:
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                        description: The digest of a ZIP file that was sent to the API for this namespace.
                     type: object
+                    x-kubernetes-validations:
+                    - message: give either url or upload
+                      rule: has(self.url) != has(self.upload)
                     description: A ZIP file.
                   local:
                     properties:
@@ -326,7 +331,7 @@ spec:
                 required:
                 - secretRef
                 type: object
-                description: Also look for commits when the git host reports a push.
+                description: Also look for commits when the git host reports a push. For git sources.
               providerRef:
                 properties:
                   name:
@@ -421,6 +426,31 @@ spec:
                         description: Another model for this stage.
                     type: object
                     description: Translating pages.
+                  chat:
+                    properties:
+                      providerRef:
+                        properties:
+                          name:
+                            description: The name of a WikiProvider.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          namespace:
+                            maxLength: 63
+                            minLength: 1
+                            type: string
+                            description: Its namespace. By default this one.
+                        required:
+                        - name
+                        type: object
+                        description: Another provider for this stage.
+                      model:
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                        description: Another model for this stage.
+                    type: object
+                    description: Answering readers' questions.
                 type: object
                 description: Another provider or model for a stage.
               visibility:

@@ -80,12 +80,16 @@ def trouble(record: BranchRecord, goal: Goal) -> Problem | None:
         return Problem(run.reason, run.message, stalls=run.reason == "BudgetExhausted")
     if any(edition.state == "partial" for edition in record.editions.values()):
         return Problem("PartialEdition", "Some pages are not written. The run's log says why.")
+    same_inputs = record.attempt.fingerprint == goal.fingerprint
+    if run and run.state == "succeeded" and same_inputs and not is_built(record, goal):
+        return Problem("NoPageWritten", "The run left only an outline. Its log says why.")
     return None
 
 
-def next_attempt(record: BranchRecord, goal: Goal) -> Attempt:
+def next_attempt(record: BranchRecord, goal: Goal, observed: Observed) -> Attempt:
     problem = trouble(record, goal)
-    retry = problem is not None and _is_retry(record, goal)
+    asked_for = record.branch.name in observed.regenerate_branches
+    retry = problem is not None and _is_retry(record, goal) and not asked_for
     # Retries share one budget, or a run that keeps failing could spend it again and again.
     spent = record.attempt.spent_before.plus(record.spent) if retry else Amount()
     generation = goal.content.generation

@@ -34,7 +34,7 @@ class Mirror:
         self.objects: dict[Resource, dict[Key, Object]] = defaultdict(dict)
         self._cluster = cluster
         self._changed = changed
-        self._deleted: set[str] = set()
+        self._deleted_at: dict[str, int] = {}
         # Jobs and pods have a scope of their own, so that no cluster-wide right to them is needed.
         self._scopes = [
             ((REPOSITORIES, PROVIDERS, SECRETS), settings.watched),
@@ -44,9 +44,8 @@ class Mirror:
     def put(self, resource: Resource, body: Object) -> None:
         """Watches, lists and the answers to writes all arrive here, in any order."""
         known = self.objects[resource].get(key_of(body))
-        if body["metadata"]["uid"] in self._deleted or (
-            known and _version(known) >= _version(body)
-        ):
+        newest = _version(known) if known else self._deleted_at.get(body["metadata"]["uid"], 0)
+        if _version(body) <= newest:
             return
         self.objects[resource][key_of(body)] = body = _trimmed(resource, body)
         if known and known["metadata"]["uid"] != body["metadata"]["uid"]:
@@ -57,16 +56,14 @@ class Mirror:
 
     def drop(self, resource: Resource, body: Object) -> None:
         known = self.objects[resource].get(key_of(body))
-        # A Secret that lost its label is reported as deleted, and may come back.
-        if resource != SECRETS:
-            self._deleted.add(body["metadata"]["uid"])
+        self._deleted_at[body["metadata"]["uid"]] = _version(body)
         if known and known["metadata"]["uid"] == body["metadata"]["uid"]:
             del self.objects[resource][key_of(body)]
             self._changed(resource, known)
 
     async def sync(self) -> None:
         """List everything. Kopf says neither when it has, nor what went while a watch was down."""
-        self._deleted.clear()
+        self._deleted_at.clear()
         for resources, namespaces in self._scopes:
             for resource in resources:
                 for namespace in namespaces or [""]:

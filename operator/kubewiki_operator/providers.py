@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import get_args
 
 from pydantic_core import to_json
 
@@ -14,6 +15,7 @@ from kubewiki.errors import InputError, KubewikiError
 from kubewiki.models.endpoint import Endpoint
 from kubewiki.models.probe import probe
 from kubewiki.sources.policy import check_host
+from kubewiki.specs.base import Stage
 from kubewiki.store import usage
 from kubewiki_operator import conditions, metrics
 from kubewiki_operator.cluster import PROVIDERS, Key, Object, annotation
@@ -21,7 +23,6 @@ from kubewiki_operator.conditions import Verdict
 from kubewiki_operator.context import Context
 from kubewiki_operator.records import Problem
 from kubewiki_operator.statuses import ProviderStatus
-from kubewiki_operator.tenancy import STAGES
 from kubewiki_operator.work import WorkQueue, report
 
 _RETRY_SECONDS = (30, 120, 600, 1800)
@@ -62,7 +63,7 @@ class Providers:
         tenancy = self._context.tenancy()
         try:
             spec = tenancy.provider_spec(key)
-            models = {spec.model_for(stage) for stage in STAGES}
+            models = {spec.model_for(stage) for stage in get_args(Stage)}
             endpoints = [tenancy.endpoint(key, spec, model) for model in sorted(models, key=str)]
         except InputError as error:
             self._forget_probe(key)

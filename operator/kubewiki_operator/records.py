@@ -10,9 +10,10 @@ from pydantic import BaseModel
 from kubewiki.cost import Amount
 from kubewiki.errors import KubewikiError, PermanentError
 from kubewiki.sources.origin import SourceInfo
+from kubewiki.sources.urls import parse_url
 from kubewiki.specs.content import ContentSpec
 from kubewiki.specs.repository import RepositorySpec
-from kubewiki.store import editions, runs, usage, wikis
+from kubewiki.store import chat_models, editions, runs, usage, webhooks, wikis
 from kubewiki.store.database import Connection
 from kubewiki.store.editions import Edition
 from kubewiki_operator.cluster import Key
@@ -118,6 +119,15 @@ def declared(connection: Connection) -> list[Key]:
 
 def observe(connection: Connection, wiki_id: str, observed: Observed) -> None:
     wikis.observe(connection, wiki_id, observed.model_dump(mode="json"))
+
+
+def store_for_api(
+    connection: Connection, wiki: wikis.Wiki, webhook_secret: str | None, chat: str | None
+) -> None:
+    """Both are encrypted. The API can read no Secret."""
+    path = parse_url(wiki.source.location).path if webhook_secret else ""
+    webhooks.set_secret(connection, wiki.id, path, webhook_secret)
+    chat_models.assign(connection, wiki.id, chat)
 
 
 def save_poll(

@@ -7,8 +7,7 @@ from datetime import UTC, datetime
 
 from kubewiki.errors import InputError, KubewikiError
 from kubewiki.sources.origin import Heads
-from kubewiki.sources.urls import parse_url
-from kubewiki.store import webhooks, wikis
+from kubewiki.store import wikis
 from kubewiki_operator import conditions, records
 from kubewiki_operator.cluster import REPOSITORIES, Key, Object, key_of
 from kubewiki_operator.conditions import LOOKING, SUSPENDED, Activity, Verdict
@@ -39,7 +38,7 @@ class Tracker:
     first_seen: float = field(default_factory=time.monotonic)
     declared: bool = False
     uses: set[Key] = field(default_factory=set)
-    webhook: tuple[str, str | None] | None = None
+    stored_for_api: object = None
     active_runs: set[str] = field(default_factory=set)
     behind_since: datetime | None = None
 
@@ -141,12 +140,11 @@ class Repositories:
             uid = await self._context.namespace_uid(key.namespace, tracker.first_seen)
             record = await self._database.write(records.declare, key, uid, request.source, spec)
             tracker.declared = True
-        secret = request.webhook_secret if spec.source.git else None
-        if tracker.webhook != (record.wiki.id, secret):
-            path = parse_url(request.source.location).path if secret else ""
-            encrypted = secret and self._context.cipher.encrypt(secret)
-            await self._database.write(webhooks.set_secret, record.wiki.id, path, encrypted)
-            tracker.webhook = (record.wiki.id, secret)
+        for_api = (request.webhook_secret, request.chat and request.chat.model_dump_json())
+        if tracker.stored_for_api != (record.wiki.id, for_api):
+            encrypted = (text and self._context.cipher.encrypt(text) for text in for_api)
+            await self._database.write(records.store_for_api, record.wiki, *encrypted)
+            tracker.stored_for_api = (record.wiki.id, for_api)
         return record
 
     async def _take_in(self, request: Request, tracker: Tracker, record: Record) -> Record:
@@ -210,7 +208,7 @@ class Repositories:
         for claim in [claim for claim in wanting if claim in self._slots.granted]:
             branch = wanting.pop(claim)
             if not (branch.run and branch.run.active):
-                attempt = next_attempt(branch, goal)
+                attempt = next_attempt(branch, goal, record.observed)
                 regenerate = pages_to_regenerate(branch, record.observed)
                 record = await self._database.write(
                     records.create_run, record, branch.branch, attempt, regenerate

@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import TypeVar
 
 from pydantic_core import to_json
 
@@ -13,6 +15,7 @@ from kubewiki.snapshot import content_hash
 from kubewiki.sources.identity import describe
 from kubewiki.sources.origin import Origin, SourceInfo
 from kubewiki.specs.base import Stage, parse, seconds
+from kubewiki.specs.chat import ChatAssignment
 from kubewiki.specs.content import ContentSpec
 from kubewiki.specs.repository import RepositorySpec
 from kubewiki.specs.run import Assignment
@@ -20,7 +23,9 @@ from kubewiki_operator.cluster import Key, Object, annotation, key_of
 from kubewiki_operator.decision import Goal
 from kubewiki_operator.records import Problem
 from kubewiki_operator.settings import LocalRoot
-from kubewiki_operator.tenancy import STAGES, Tenancy
+from kubewiki_operator.tenancy import RUN_STAGES, Tenancy
+
+T = TypeVar("T")
 
 _LONGEST_WAIT = timedelta(days=3650)
 
@@ -33,8 +38,9 @@ class Request:
     root: LocalRoot | None
     goal: Goal
     origin: Origin | None
-    """This and the next two are None when `problems` says why."""
+    """This and the next three are None when `problems` says why."""
     stages: dict[Stage, Assignment] | None
+    chat: ChatAssignment | None
     webhook_secret: str | None
     problems: list[Problem]
     poll_inputs: str
@@ -64,21 +70,24 @@ def read_request(body: Object, tenancy: Tenancy, cipher: Cipher) -> Request:
     namespace = key_of(body).namespace
     spec = parse(RepositorySpec, body["spec"], "The spec")
     source = describe(tenancy.origin(namespace, spec.source))
-    origin, stages, webhook_secret, problems = None, None, None, []
-    try:
-        origin = tenancy.readable_origin(namespace, spec.source)
-    except InputError as error:
-        problems.append(Problem.of(error))
-    try:
-        stages = tenancy.assignments(namespace, spec)
-    except InputError as error:
-        problems.append(Problem.of(error))
-    try:
-        if spec.webhook:
-            secret = Key(namespace, spec.webhook.secret_ref.name)
-            webhook_secret = tenancy.secret_value(secret, "token")
-    except InputError as error:
-        problems.append(Problem.of(error)._replace(stalls=False))
+    problems = []
+
+    def attempt(resolve: Callable[[], T], *, essential: bool) -> T | None:
+        try:
+            return resolve()
+        except InputError as error:
+            problem = Problem.of(error)
+            problems.append(problem if essential else problem._replace(stalls=False))
+            return None
+
+    origin = attempt(lambda: tenancy.readable_origin(namespace, spec.source), essential=True)
+    stages = attempt(lambda: tenancy.assignments(namespace, spec), essential=True)
+    chat = (
+        attempt(lambda: tenancy.chat(namespace, spec), essential=False)
+        if stages is not None
+        else None
+    )
+    webhook_secret = attempt(lambda: tenancy.webhook_secret(namespace, spec), essential=False)
 
     def fingerprint(*parts: object) -> str:
         return cipher.fingerprint(to_json([annotation(body, "reconcile-at"), *parts]).decode())
@@ -88,7 +97,7 @@ def read_request(body: Object, tenancy: Tenancy, cipher: Cipher) -> Request:
     goal = Goal(
         content=content,
         content_key=content.content_key(),
-        has_provider=any(tenancy.provider_for(namespace, spec, stage) for stage in STAGES),
+        has_provider=any(tenancy.provider_for(namespace, spec, stage) for stage in RUN_STAGES),
         fingerprint=fingerprint(spec, origin, stages),
         min_update_interval=timedelta(seconds=pause),
     )
@@ -101,6 +110,7 @@ def read_request(body: Object, tenancy: Tenancy, cipher: Cipher) -> Request:
         goal=goal,
         origin=origin,
         stages=stages,
+        chat=chat,
         webhook_secret=webhook_secret,
         problems=problems,
         poll_inputs=fingerprint(spec, origin),

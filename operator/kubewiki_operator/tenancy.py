@@ -13,13 +13,14 @@ from kubewiki.sources.origin import ArchiveOrigin, FolderOrigin, GitOrigin, Host
 from kubewiki.sources.policy import check_url
 from kubewiki.sources.urls import parse_url
 from kubewiki.specs.base import Stage, parse
+from kubewiki.specs.chat import ChatAssignment
 from kubewiki.specs.provider import ProviderSpec
 from kubewiki.specs.repository import RepositorySpec, Source, StageChoice
 from kubewiki.specs.run import Assignment
 from kubewiki_operator.cluster import USE_LABEL, Key, Object
 from kubewiki_operator.settings import LocalRoot, Settings
 
-STAGES: tuple[Stage, ...] = ("catalog", "content", "translation")
+RUN_STAGES: tuple[Stage, ...] = ("catalog", "content", "translation")
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,11 @@ class Tenancy:
             )
         return value
 
+    def webhook_secret(self, namespace: str, spec: RepositorySpec) -> str | None:
+        if not (spec.webhook and spec.source.git):
+            return None
+        return self.secret_value(Key(namespace, spec.webhook.secret_ref.name), "token")
+
     def local_root(self, namespace: str, source: Source) -> LocalRoot | None:
         if not source.local:
             return None
@@ -73,7 +79,7 @@ class Tenancy:
         if git := source.git:
             return GitOrigin(url=git.url, path=git.path, host_type=git.host_type, policy=policy)
         if source.archive:
-            return ArchiveOrigin(location=source.archive.url, policy=policy)
+            return ArchiveOrigin(location=source.archive.location, policy=policy)
         root = self.local_root(namespace, source)
         assert root and source.local
         return FolderOrigin(root=root.mount_path, path=source.local.path)
@@ -120,7 +126,7 @@ class Tenancy:
 
     def assignments(self, namespace: str, spec: RepositorySpec) -> dict[Stage, Assignment]:
         """Empty when no provider is set."""
-        chosen = {stage: self.provider_for(namespace, spec, stage) for stage in STAGES}
+        chosen = {stage: self.provider_for(namespace, spec, stage) for stage in RUN_STAGES}
         if any(chosen.values()) and not all(chosen.values()):
             raise InputError(
                 "ProviderNotFound",
@@ -131,6 +137,12 @@ class Tenancy:
             for stage, provider in chosen.items()
             if provider
         }
+
+    def chat(self, namespace: str, spec: RepositorySpec) -> ChatAssignment | None:
+        if not (provider := self.provider_for(namespace, spec, "chat")):
+            return None
+        assignment = self._assignment(namespace, spec, "chat", provider)
+        return ChatAssignment(**dict(assignment), policy=self.provider_policy(provider))
 
     def _assignment(
         self, namespace: str, repository: RepositorySpec, stage: Stage, provider: Key

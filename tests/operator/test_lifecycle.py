@@ -2,14 +2,23 @@
 
 import time
 
-from kubewiki.store import runs, wikis
+from kubewiki.encryption import Cipher
+from kubewiki.specs.chat import ChatAssignment
+from kubewiki.store import chat_models, runs, wikis
 from tests.support.kube import eventually, path_of
+from tests.support.operator import ENCRYPTION_KEY
 
 LLM = {"name": "llm"}
 
 
 def wiki_of(release, resource):
     return release.database.read_blocking(wikis.find, resource.namespace, resource.name)
+
+
+def chat_model(release, resource):
+    wiki_id = wiki_of(release, resource).id
+    stored = release.database.read_blocking(chat_models.of_wikis, [wiki_id])[wiki_id]
+    return ChatAssignment.model_validate_json(Cipher(ENCRYPTION_KEY).decrypt(stored))
 
 
 def test_from_apply_to_deletion(release, team, provide, git, url, repo):
@@ -152,7 +161,9 @@ def test_paid_work_survives_edits_and_a_deleted_job(release, team, provide, url,
     second.publish(tokens=5)
     app.wait("Ready")
 
-    provider.edit(model="a-third")
+    provider.edit(model="a-third", stages={"chat": {"model": "quick"}})
+    eventually(lambda: chat_model(release, app).endpoint.model == "quick")
+    assert chat_model(release, app).endpoint.api_key == "dummy"
     app.edit(generation={"effort": "Deep"}, visibility="Public", minUpdateInterval="1h")
     app.poll()
     assert wiki_of(release, app).visibility == "Public"
@@ -173,11 +184,13 @@ def test_paid_work_survives_edits_and_a_deleted_job(release, team, provide, url,
     assert not app.jobs()
 
 
-def test_another_source_is_another_wiki(release, team, git, url):
+def test_the_real_runner_publishes_and_another_source_is_another_wiki(release, team, git, url):
     release.start()
     app = release.repository(team, "app", url)
-    app.job().publish()
+    app.job().run_for_real()
     app.wait("Ready")
+    [main] = app.status()["branches"]
+    assert (main["edition"], main["coverage"]) == ("outline", 100)
     wiki = wiki_of(release, app)
     app.edit(source={"git": {"url": url.replace("http:", "HTTP:") + ".git/"}})
     app.poll()

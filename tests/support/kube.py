@@ -11,6 +11,7 @@ import subprocess
 import time
 import urllib.error
 import urllib.request
+from http.client import HTTPException
 from pathlib import Path
 
 import yaml
@@ -83,6 +84,13 @@ class Kube:
 
     def get(self, path):
         return self.request("GET", path)
+
+    def watch(self, path):
+        """Yields events until the server stops."""
+        headers = {"Authorization": f"Bearer {self.token}"}
+        request = urllib.request.Request(f"{self.url}{path}?watch=1", headers=headers)
+        with contextlib.suppress(OSError, HTTPException), self._opener.open(request) as response:
+            yield from map(json.loads, response)
 
     def patch(self, path, body):
         return self.request("PATCH", path, body)

@@ -211,6 +211,14 @@ class Job:
     def run(self):
         return self.release.database.read_blocking(runs.get, self.run_id)
 
+    def run_for_real(self):
+        path = self.release.folder / f"{self.name}.json"
+        path.write_bytes(base64.b64decode(self.secret()["data"]["run.json"]))
+        command = [sys.executable, "-c", "from kubewiki_runner.main import main; exit(main())"]
+        environment = self.release.environment(KUBEWIKI_RUN_FILE=str(path))
+        subprocess.run(command, env=environment, check=True, cwd=self.release.folder)
+        self.finish()
+
     def publish(self, tokens=0, reason=""):
         self.release.database.write_blocking(self._publish, self.given(), tokens, reason)
         self.finish()

@@ -54,6 +54,8 @@ class ProviderStages(Spec):
     """Writing and revising pages."""
     translation: StageModel | None = None
     """Translating pages."""
+    chat: StageModel | None = None
+    """Answering readers' questions."""
 
 
 class NamespaceGrant(Spec):

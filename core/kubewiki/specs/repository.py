@@ -48,8 +48,12 @@ class GitSource(Spec):
 
 
 class ArchiveSource(Spec):
+    model_config = ConfigDict(
+        json_schema_extra=cel(("has(self.url) != has(self.upload)", "give either url or upload"))
+    )
+
     url: Annotated[
-        str,
+        str | None,
         Field(
             max_length=2048,
             json_schema_extra=cel(
@@ -57,8 +61,20 @@ class ArchiveSource(Spec):
                 _NO_PASSWORD,
             ),
         ),
-    ]
+    ] = None
     """The URL of a ZIP file."""
+    upload: Annotated[str, Field(pattern="^sha256:[0-9a-f]{64}$")] | None = None
+    """The digest of a ZIP file that was sent to the API for this namespace."""
+
+    @model_validator(mode="after")
+    def _either(self) -> Self:
+        if (self.url is None) == (self.upload is None):
+            raise ValueError("give either url or upload")
+        return self
+
+    @property
+    def location(self) -> str:
+        return self.upload or self.url or ""
 
 
 class LocalSource(Spec):
@@ -113,6 +129,8 @@ class RepositoryStages(Spec):
     """Writing and revising pages."""
     translation: StageChoice | None = None
     """Translating pages."""
+    chat: StageChoice | None = None
+    """Answering readers' questions."""
 
 
 class Webhook(Spec):
@@ -136,7 +154,7 @@ class RepositorySpec(ContentSpec):
     min_update_interval: Duration = "0s"
     """The least time from one paid run of a branch to the next that a commit causes."""
     webhook: Webhook | None = None
-    """Also look for commits when the git host reports a push."""
+    """Also look for commits when the git host reports a push. For git sources."""
     provider_ref: ProviderRef | None = None
     """The provider that writes the wiki. By default the chart's; with none, it is an outline."""
     stages: RepositoryStages = RepositoryStages()

@@ -1,0 +1,193 @@
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
+
+import pytest
+
+from kubewiki.cost import Amount
+from kubewiki.specs.base import Budget
+from kubewiki.specs.content import ContentSpec
+from kubewiki.store.wikis import Branch
+from kubewiki_operator.conditions import LOOKING, SUSPENDED, Activity, judge
+from kubewiki_operator.decision import Goal, decide, next_attempt, pages_to_regenerate
+from kubewiki_operator.records import Attempt, BranchRecord, Observed, Problem
+
+END = datetime(2026, 12, 10, tzinfo=UTC)
+GOAL = Goal(ContentSpec(), "spec", has_provider=True, fingerprint="inputs")
+HOURLY = {"min_update_interval": timedelta(hours=1)}
+REGENERATE = Observed(regenerate_branches=["main"], regenerate_pages=["setup"])
+NEW = {"built": None, "edition": None, "state": None}
+FAILED = {"head": "b", "revision": "b", "state": "failed", "reason": "RunFailed"}
+BROKE = {"edition": "partial", "reason": "BudgetExhausted"}
+
+
+def record(
+    name="main",
+    head="a",
+    built="a",
+    edition="complete",
+    state="succeeded",
+    revision="a",
+    reason="",
+    tokens=10,
+    regenerate=None,
+    **attempt,
+):
+    """By default a branch whose last run built its head."""
+    active = state == "running"
+    run = SimpleNamespace(
+        state=state,
+        active=active,
+        finished_at=None if active else END,
+        revision=revision,
+        content_key="spec",
+        reason=reason,
+        message=reason,
+        regenerate=regenerate,
+        pages_done=0,
+    )
+    published = SimpleNamespace(state=edition, translated_from=None, created_at=END)
+    return BranchRecord(
+        Branch(name, "wiki", name, head, END, built, built and "spec"),
+        {"en": published} if edition else {},
+        state and run,
+        Attempt(**{"head": revision, "fingerprint": "inputs"} | attempt.get("attempt", {})),
+        Amount(tokens, tokens * 10**8),
+    )
+
+
+# What is stored, how the goal differs, the minutes since the last run, and what to do.
+CASES = {
+    "a new branch": (NEW, {}, 0, "start"),
+    "nothing changed": ({}, {}, 0, "rest"),
+    "the last run was collected": ({"state": None}, {}, 0, "rest"),
+    "another model or key": ({}, {"fingerprint": "other"}, 0, "rest"),
+    "other notes": ({}, {"content_key": "other"} | HOURLY, 0, "start"),
+    "a push": ({"head": "b"}, {}, 0, "update"),
+    "a push, seen by a clock that is behind": ({"head": "b"}, {}, -1, "update"),
+    "a push too soon": ({"head": "b"}, HOURLY, 59, "wait"),
+    "a push in time": ({"head": "b"}, HOURLY, 60, "update"),
+    "a push after a free run": ({"head": "b", "tokens": 0}, HOURLY, 1, "update"),
+    "a free run does not reset the interval": (
+        {"head": "b", "tokens": 0, "attempt": {"last_paid": END}},
+        HOURLY,
+        1,
+        "wait",
+    ),
+    "a push and an edit in mid-run": (
+        {"head": "b", "state": "running"},
+        {"content_key": "other"},
+        0,
+        "continue",
+    ),
+    "an outline with no provider": ({"edition": "outline"}, {"has_provider": False}, 0, "rest"),
+    "an outline gets a provider": ({"edition": "outline"}, {"fingerprint": "other"}, 0, "start"),
+    "a model left only an outline": ({"edition": "outline"}, {}, 0, "wait"),
+    "a failure": (FAILED, {}, 0.9, "wait"),
+    "a failure, later": (FAILED, {}, 1, "start"),
+    "a third failure": (FAILED | {"attempt": {"failures": 2}}, {}, 14, "wait"),
+    "the backoff is capped": (FAILED | {"attempt": {"failures": 99}}, {}, 720, "start"),
+    "a failure and a new Secret": (FAILED, {"fingerprint": "other"}, 0, "start"),
+    "a failure and a push": (FAILED | {"head": "c"}, {}, 0, "update"),
+    "a failure at an older, continued commit": (
+        FAILED | {"head": "c", "attempt": {"head": "c"}},
+        {},
+        0,
+        "wait",
+    ),
+    "a success at an older, continued commit": (
+        {"head": "c", "attempt": {"head": "c"}},
+        {},
+        0,
+        "update",
+    ),
+    "a cancelled run": (NEW | {"state": "cancelled"}, {}, 0, "start"),
+    "a partial edition": ({"edition": "partial"}, {}, 0, "wait"),
+    "a partial edition, later": ({"edition": "partial"}, {}, 1, "start"),
+    "a partial edition with no provider": (BROKE, {"has_provider": False}, 99_999, "rest"),
+    "a spent budget": (BROKE, {}, 21 * 24 * 60, "wait"),
+    "a spent budget, next month": (BROKE, {}, 22 * 24 * 60, "start"),
+    "a raised budget": (BROKE, {"fingerprint": "other"}, 0, "start"),
+}
+
+
+@pytest.mark.parametrize(("stored", "goal", "minutes", "action"), CASES.values(), ids=CASES)
+def test_the_next_step(stored, goal, minutes, action):
+    now = END + timedelta(minutes=minutes)
+    step = decide(record(**stored), replace(GOAL, **goal), Observed(), now)
+    assert step.action == action
+    assert (step.until is not None and step.until > now) == (action == "wait")
+
+
+def test_a_request_to_regenerate_waits_only_for_an_active_run():
+    assert decide(record(**BROKE), replace(GOAL, **HOURLY), REGENERATE, END).action == "start"
+    assert decide(record(state="running"), GOAL, REGENERATE, END).action == "continue"
+    assert decide(record("other"), GOAL, REGENERATE, END).action == "rest"
+    assert pages_to_regenerate(record(), REGENERATE) == ["setup"]
+
+
+def test_a_request_to_regenerate_outlives_a_run_that_stored_nothing():
+    failed = FAILED | {"head": "c", "regenerate": []}
+    assert pages_to_regenerate(record(**failed, tokens=0), Observed()) == []
+    assert pages_to_regenerate(record(regenerate=[], head="c"), Observed()) is None
+
+
+def test_retries_share_a_budget_and_a_new_commit_has_its_own():
+    whole = Budget(tokens=100, usd="1.5")
+    goal = replace(GOAL, content=ContentSpec(generation={"budget": whole}))
+    failed = FAILED | {"attempt": {"spent_before": Amount(30, 10**9), "failures": 1}}
+    retry = next_attempt(record(**failed), goal, Observed())
+    assert (retry.content.generation.budget, retry.failures) == (Budget(tokens=60, usd="0.00"), 2)
+    for fresh in (
+        next_attempt(record(**failed | {"head": "c"}), goal, Observed()),
+        next_attempt(record(**failed), goal, REGENERATE),
+    ):
+        assert (fresh.content.generation.budget, fresh.failures) == (
+            Budget(tokens=100, usd="1.50"),
+            0,
+        )
+
+
+REFUSED = Problem("CredentialsRefused", "Correct them.", stalls=True)
+DONE, BUILDING = Activity(record(), "Current"), Activity(record("new", **NEW), "Running")
+RETRYING = {"state": "running", "attempt": {"follows": REFUSED}}
+
+
+@pytest.mark.parametrize(
+    ("branches", "required", "problem", "unsure", "expected"),
+    [
+        ([], None, None, LOOKING, "Ready? Reconciling UpToDate?"),
+        ([], None, REFUSED, REFUSED, "Stalled UpToDate? Degraded"),
+        ([], None, Problem("HostUnreachable", ""), LOOKING, "Reconciling UpToDate? Degraded"),
+        ([], None, None, SUSPENDED, "UpToDate?"),
+        ([DONE], ["main"], None, None, "Ready UpToDate"),
+        ([DONE], None, None, LOOKING, "Ready? Reconciling UpToDate?"),
+        ([DONE], ["main"], REFUSED, REFUSED, "Ready UpToDate? Degraded"),
+        ([DONE], ["main"], None, SUSPENDED, "Ready UpToDate?"),
+        ([DONE, BUILDING], ["main"], None, None, "Ready"),
+        ([DONE, BUILDING], ["main", "new"], None, None, "Ready? Reconciling"),
+        ([DONE], ["main", "deleted"], None, None, "Ready UpToDate"),
+        ([BUILDING], ["renamed"], None, None, "Ready? Reconciling"),
+        ([Activity(record(**FAILED), "Failed")], ["main"], None, None, "Ready Degraded"),
+        ([Activity(record(**BROKE), "Failed")], ["main"], None, None, "Ready UpToDate Degraded"),
+        (
+            [Activity(record(**RETRYING), "Running")],
+            ["main"],
+            None,
+            None,
+            "Ready UpToDate Degraded",
+        ),
+        (
+            [Activity(record(**NEW | FAILED), "Failed")],
+            ["main"],
+            None,
+            None,
+            "Reconciling Degraded",
+        ),
+    ],
+)
+def test_conditions(branches, required, problem, unsure, expected):
+    """A condition that is named is true, one with ? is unknown, and the others are false."""
+    marks = {"True": "", "Unknown": "?"}
+    verdicts = judge(branches, GOAL, required, problem, unsure)
+    assert " ".join(v.type + marks[v.status] for v in verdicts if v.status in marks) == expected
