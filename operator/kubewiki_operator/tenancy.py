@@ -79,7 +79,8 @@ class Tenancy:
         if git := source.git:
             return GitOrigin(url=git.url, path=git.path, host_type=git.host_type, policy=policy)
         if source.archive:
-            return ArchiveOrigin(location=source.archive.location, policy=policy)
+            location = source.archive.location
+            return ArchiveOrigin(location=location, namespace=namespace, policy=policy)
         root = self.local_root(namespace, source)
         assert root and source.local
         return FolderOrigin(root=root.mount_path, path=source.local.path)
