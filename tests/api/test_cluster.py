@@ -181,6 +181,8 @@ async def test_no_route_or_tool_tells_of_a_closed_wiki(cluster, database, kube, 
         "gitUrl": f"https://github.com/{address}",
         "q": "needle",
         "query": "needle",
+        "context": {"owner": team.name, "repo": "vault"},
+        "messages": [{"content": "needle"}],
     }
 
     # The walk does reach the wiki, for someone who may read it.

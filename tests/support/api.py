@@ -116,10 +116,15 @@ class Api:
 
 
 @asynccontextmanager
-async def running(database, *, builder=None, kubeconfig=None, **settings):
+async def running(database, *, builder=None, model=None, kubeconfig=None, **settings):
     """With `cluster` and no `kubeconfig`, Kubernetes does not answer."""
     server = serving(
-        database, host="127.0.0.1", port=0, builder=builder, settings=Settings(**settings)
+        database,
+        host="127.0.0.1",
+        port=0,
+        builder=builder,
+        settings=Settings(**settings),
+        chat=model,
     )
     async with AsyncExitStack() as stack:
         with TemporaryDirectory() as folder:
