@@ -97,7 +97,7 @@ async def _never_sniff(_: web.Request, response: web.StreamResponse) -> None:
 
 
 async def _drain(app: web.Application) -> None:
-    app[SERVICES].chat.draining = True
+    app[SERVICES].chat.drain()
 
 
 @cache

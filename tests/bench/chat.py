@@ -70,8 +70,9 @@ async def measure(url, pid, provider, may_answer, pool):
         chats = asyncio.gather(*map(ask, range(CHATS)))
         rows.append(("Chats begin", await reads(CHATS / CHATS_A_SECOND), peak_mb(pid)))
         async with asyncio.timeout(120):
-            while len(provider.requests) < 2 * (CHATS + 1):  # noqa: ASYNC110
-                await asyncio.sleep(0.1)
+            while len(provider.requests) < 2 * (CHATS + 1):
+                if (await asyncio.wait([chats], timeout=0.1))[0]:
+                    await chats
         rows.append((f"{CHATS} are open", await reads(5), peak_mb(pid)))
         times, *_ = await asyncio.gather(reads(CHATS / CHATS_A_SECOND), release(), chats)
         return [*rows, ("They answer and end", times, peak_mb(pid))]
@@ -112,9 +113,8 @@ def main():
                 finally:
                     server.kill()
     print(f"{CHATS} chats begin, and later end, at {CHATS_A_SECOND} a second.\n")
-    print(
-        "| While | Page read, median ms | 95th percentile | Slowest | Peak MB |\n|---|---|---|---|---|"
-    )
+    print("| While | Page read, median ms | 95th percentile | Slowest | Peak MB |")
+    print("|---|---|---|---|---|")
     met = True
     for name, times, peak in rows:
         median, high = statistics.median(times), statistics.quantiles(times, n=20)[-1]

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -46,9 +46,16 @@ _ANSWER_NOW = "Answer now from what you have read, and say what is left open. Ca
 _Heard = Delta | Reply | ToolCall | ToolResult | None
 
 
-class Agent:
-    """`hurried` says whether to stop reading and answer."""
+class Pace:
+    """What all the answers of a process share."""
 
+    def __init__(self) -> None:
+        self.draining = False
+        # Threads that compute take the interpreter from the event loop, and so from page reads.
+        self.searching = asyncio.Semaphore(2)
+
+
+class Agent:
     def __init__(
         self,
         question: Question,
@@ -56,7 +63,7 @@ class Agent:
         meter: Meter,
         extra_tools: Sequence[Tool],
         seconds: float | None,
-        hurried: Callable[[], bool],
+        pace: Pace,
     ) -> None:
         self._question = question
         self._model = model
@@ -64,7 +71,7 @@ class Agent:
         self._extra_tools = extra_tools
         self._effort = RESEARCH if question.research else CHAT
         self._seconds = seconds or self._effort.seconds
-        self._hurried = hurried
+        self._pace = pace
         self._started = time.monotonic()
         endpoint = model.endpoint
         window = (endpoint.context_window - endpoint.max_output_tokens) * _BYTES_A_TOKEN
@@ -118,7 +125,8 @@ class Agent:
         earlier = [message.content for message in question.history if message.role == "user"]
         query = "\n".join([*earlier[-1:], question.text])
         room = min(self._room // 5, _MOST_IN_HAND) // len(subjects)
-        parts = [await subject.in_hand(query, room) for subject in subjects]
+        async with self._pace.searching:
+            parts = [await subject.in_hand(query, room) for subject in subjects]
         if slug := subjects[0].pages.find(question.page):
             parts.append(f"The user has the page {slug} open.")
         if question.language:
@@ -141,7 +149,7 @@ class Agent:
         if self._replies >= self._effort.turns + _SPARE_TURNS:
             raise KubewikiError("NoAnswer", "The model read on and gave no answer. Ask again.")
         late = time.monotonic() - self._started > self._seconds * 0.6
-        if self._replies >= self._effort.turns or not reply.calls or late or self._hurried():
+        if self._replies >= self._effort.turns or not reply.calls or late or self._pace.draining:
             self._replies = max(self._replies, self._effort.turns)
             return _ANSWER_NOW
         return ""

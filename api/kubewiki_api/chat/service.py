@@ -15,7 +15,7 @@ from kubewiki.store.database import Database, DatabaseUnavailableError
 from kubewiki.store.schema import now
 from kubewiki.store.usage import Account, BudgetExhaustedError
 from kubewiki_api.chat import providers
-from kubewiki_api.chat.agent import Agent
+from kubewiki_api.chat.agent import Agent, Pace
 from kubewiki_api.chat.extensions import Extensions
 from kubewiki_api.chat.question import MAX_QUESTION, Answer, Event, Question, Sponsor
 from kubewiki_api.chat.settings import MAX_WIKIS, ChatSettings
@@ -42,12 +42,15 @@ class Chat:
         self, database: Database, assignments: providers.Assignments, settings: ChatSettings
     ) -> None:
         self.assignments = assignments
-        self.draining = False
-        """Once set, answers under way stop reading and finish."""
+        self._pace = Pace()
         self._database = database
         self._settings = settings
         self._clients = providers.Clients()
         self._extensions = Extensions(settings)
+
+    def drain(self) -> None:
+        """Make the answers under way stop reading and finish."""
+        self._pace.draining = True
 
     async def admit(
         self, reader: Reader, question: Question, sponsor: Sponsor | None = None
@@ -99,9 +102,7 @@ class Chat:
         try:
             await check_host(endpoint.base_url, admitted.assignment.policy)
             async with self._clients.use(endpoint) as model:
-                agent = Agent(
-                    admitted.question, model, meter, tools, seconds, lambda: self.draining
-                )
+                agent = Agent(admitted.question, model, meter, tools, seconds, self._pace)
                 async with aclosing(agent.events()) as events:
                     async for event in events:
                         yield event

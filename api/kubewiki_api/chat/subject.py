@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, Self
 
 from pydantic import validate_call
@@ -70,11 +71,11 @@ class Subject:
         parts, cited = [], list[Citation]()
         for hit in pages[:_PAGES_IN_HAND]:
             [(_, page)] = await self.view.stored(hit.path)
-            found = (part.text for part in sections(page.body) if part.anchor == hit.anchor)
-            text = clipped(next(found, page.body), room // (3 * _PAGES_IN_HAND))
+            most = room // (3 * _PAGES_IN_HAND)
+            text, citations = await asyncio.to_thread(_section, page.body, hit.anchor, most)
             parts.append(f'<page slug="{hit.path}">\n{text}\n</page>')
             # A stale page's lines are those of an older commit.
-            cited += citations_of(text) if page.kind != "stale" else ()
+            cited += citations if page.kind != "stale" else ()
         matched = [Citation(hit.path, hit.start - _AROUND, hit.end + _AROUND) for hit in files]
         wanted = [*matched[:2], *cited, *matched[2:]]
         parts.append(await asyncio.to_thread(self._show, wanted, room * 2 // 3))
@@ -106,6 +107,13 @@ class Subject:
     async def _read_page(self, slug: str) -> str:
         [(_, page)] = await self.view.stored(self.pages.find(slug) or slug.replace("\0", ""))
         return page.body
+
+
+@lru_cache(128)
+def _section(body: str, anchor: str, room: int) -> tuple[str, Sequence[Citation]]:
+    found = (section.text for section in sections(body) if section.anchor == anchor)
+    text = clipped(next(found, body), room)
+    return text, citations_of(text)
 
 
 def clipped(text: str, room: int) -> str:
