@@ -35,6 +35,8 @@ async def middleware(request: web.Request, handler: Handler) -> web.StreamRespon
 
 
 def _wants_page(request: web.Request) -> bool:
+    if request.content_type == "application/json" or request.path.endswith(".md"):
+        return False
     if request.path == "/" or request.path.startswith("/wiki/"):
         return True
     in_browser = "text/html" in request.headers.get("Accept", "")

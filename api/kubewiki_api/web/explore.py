@@ -7,10 +7,11 @@ from typing import Annotated
 from aiohttp import web
 from pydantic import Field, StringConstraints
 
+from kubewiki.edition import Citation
 from kubewiki.reading import changes
 from kubewiki_api.routing import Call, Model, Routes
 from kubewiki_api.web import diffs, finding
-from kubewiki_api.web.links import VIEWS
+from kubewiki_api.web.links import VIEWS, Links
 from kubewiki_api.web.markup import to_html
 from kubewiki_api.web.templating import HEADERS, HTML, render
 from kubewiki_api.web.visit import Place, visit
@@ -99,7 +100,15 @@ async def render_answer(call: Call, params: Place, body: Answer) -> RenderedAnsw
     here = await visit(call, params)
     await call.reader.require_chat(here.view.wiki)
     screens = here.screens
-    cite = screens.citing(here.view.edition.commit, None)
+    on_host = screens.citing(here.view.edition.commit, None)
+    own_files = Links(here.links.address, origin=call.base_url).file("")
+
+    def cite(citation: Citation, url: str) -> str | None:
+        """With no git host, chat has linked to this reader itself."""
+        if url.startswith(own_files):
+            return url.removeprefix(call.base_url)
+        return on_host(citation, url)
+
     article = await asyncio.to_thread(to_html, body.markdown, screens.locale, cite)
     return RenderedAnswer(html=article.html)
 

@@ -44,7 +44,7 @@ async def show_page(call: Call, params: PagePlace) -> web.Response:
             published=list(listed.editions),
         )
     here = await visit(call, params)
-    slug = params.slug.strip().lower().removesuffix(".md")
+    slug = params.slug.strip().lower()
     entries = {entry.slug: entry for entry, _ in await here.view.contents()}
     if slug in entries or (entries and not slug):
         return await here.show("page.html", **await here.screens.page(slug))

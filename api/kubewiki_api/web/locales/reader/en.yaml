@@ -2,6 +2,7 @@ site.skip: Skip to the content
 site.theme: Switch between light and dark
 site.locale: Interface language
 site.translated: The interface was translated by a model.
+site.offline: The server did not answer. Try again.
 code.copy: Copy
 code.copied: Copied
 error.signIn: Sign in first
@@ -43,7 +44,7 @@ run.otherBranches: Branches that have pages
 step.snapshot: Reading the source.
 step.map: Mapping the code.
 step.plan: Planning the pages.
-step.write: "Writing pages: {done} of {total}."
+step.write: 'Writing pages: {done} of {total}.'
 step.translate: Translating.
 step.done: Finishing.
 edition.older: You are reading edition {number}, of {date}.
@@ -57,32 +58,42 @@ page.trail: Parent pages
 page.commit: Describes commit
 page.outline: This page was made from the structure of the code, without a model.
 page.stale: This page could not be updated for commit {commit}, so it describes an older one.
-page.files: "{count} files cited"
-page.files.one: "{count} file cited"
+page.files: '{count} files cited'
+page.files.one: '{count} file cited'
 page.turn: Previous and next pages
 page.previous: Previous
 page.next: Next
 page.headings: On this page
 page.example: Example, not quoted from the source
-diagram.alt: "Diagram: {labels}"
+diagram.alt: 'Diagram: {labels}'
+diagram.zoom: Zoom
+diagram.in: Zoom in
+diagram.out: Zoom out
+diagram.download: Download SVG
 missing.title: No such page
 missing.lead: This edition has no page “{slug}”. It may have been renamed, or belong to another branch.
 missing.similar: Similar pages
 missing.start: Go to the first page
 missing.search: Search for it
-source.lines: "{count} lines"
-source.lines.one: "{count} line"
+source.lines: '{count} lines'
+source.lines.one: '{count} line'
 source.host: Open on {host}
 source.explained: Explained in
 source.unexplained: No page explains this file.
+source.panel: Cited source
 search.title: Search
+search.prompt: Search pages and code
+search.pages: Pages
+search.code: Code
+search.none: Nothing matches. Try other words.
+search.count: 'Results: {count}'
 scorecard.title: Scorecard
 scorecard.lead: What edition {number}, of commit {commit}, covers.
 scorecard.coverage: of source files have a page
 scorecard.cited: source files are cited
 scorecard.citations: citations
 scorecard.written: pages written by a model
-scorecard.untranslated: "Sections that are not translated yet: {count}"
+scorecard.untranslated: 'Sections that are not translated yet: {count}'
 scorecard.checks: Checks
 scorecard.meaning: Each page was checked against the code before it was published. The checks prove that its evidence exists and was read, not that each sentence is true.
 scorecard.check: Fault
@@ -91,26 +102,15 @@ scorecard.mended: Mended
 scorecard.leftOut: Left out
 scorecard.unwritten: Pages that could not be written or updated
 scorecard.unread: Files that were not read
-scorecard.paths: "{count} paths"
-scorecard.paths.one: "{count} path"
+scorecard.paths: '{count} paths'
+scorecard.paths.one: '{count} path'
 check.citation: Cited lines that do not exist or were not read
 check.name: A name that is not in the code
 check.support: A section that its citations do not support
 check.diagram: A diagram that cannot be drawn
 check.link: A link to a missing page or heading
 check.shape: Text that is empty, cut short or repeated
-site.offline: The server did not answer. Try again.
 panel.close: Close
-source.panel: Cited source
-search.prompt: Search pages and code
-search.pages: Pages
-search.code: Code
-search.none: Nothing matches. Try other words.
-search.count: "Results: {count}"
-diagram.zoom: Zoom
-diagram.in: Zoom in
-diagram.out: Zoom out
-diagram.download: Download SVG
 map.title: Mind map
 map.lead: Every page, with its main file.
 graph.title: Code graph
@@ -168,7 +168,7 @@ chat.stopped: Stopped.
 chat.short: The answer was cut short.
 chat.research: Deep research
 chat.thinking: Reading…
-chat.steps: "Steps: {count}"
+chat.steps: 'Steps: {count}'
 chat.selection: Ask about the selection
 chat.unquote: Remove the quotation
 chat.new: New conversation
@@ -176,5 +176,6 @@ chat.history: Earlier conversations
 chat.empty: There are no earlier conversations.
 chat.remove: Delete
 chat.share: Share this conversation
-chat.shared: "Whoever may read this wiki can open this link until {date}:"
+chat.shared: 'Whoever may read this wiki can open this link until {date}:'
 chat.disabled: No model is set up to answer questions about this wiki.
+share.notice: A user shared this conversation on {date}. It is not part of the wiki.

@@ -1,0 +1,71 @@
+"""The pure parts: Markdown, highlighting, diffs and drawings."""
+
+import html
+import re
+
+import pytest
+
+from kubewiki.codemap.link import link
+from kubewiki.edition import Entry
+from kubewiki.pages.format import anchors
+from kubewiki.snapshot import Snapshot, split_lines
+from kubewiki_api.web import diffs, drawings
+from kubewiki_api.web.finding import marked
+from kubewiki_api.web.highlight import highlight
+from kubewiki_api.web.markup import MAX_DIAGRAMS, to_html
+from tests.support.showcase import DIAGRAM
+
+
+def test_headings_have_the_anchors_that_links_were_checked_against():
+    body = (
+        "# Top\n\n## The `a.b()` call\n\n## Top\n\n### 概览 & more\n\n# Top\n\nLast\nlines\n---\n"
+    )
+    article = to_html(body, "en", is_page=True)
+    assert [article.title_anchor, *re.findall('id="(.*?)"', article.html)] == anchors(body)
+    assert "<h1" not in article.html
+
+
+def test_only_a_page_shows_code_as_quoted():
+    markdown = "```\nx\n```\n\n[a.py:1](u)\n"
+    page, answer = (to_html(markdown, "en", lambda *_: "v", is_page=p).html for p in (True, False))
+    assert "<figcaption><a" in page and "figcaption" not in answer
+
+
+def test_a_diagram_that_cannot_be_drawn_is_shown_as_text():
+    assert "not a diagram" in to_html("```mermaid\nnot a diagram\n```", "en").html
+    assert to_html(DIAGRAM * (MAX_DIAGRAMS + 1), "en").html.count("<img") == MAX_DIAGRAMS
+
+
+@pytest.mark.parametrize("path", ["a.py", "a.md", "a.php", "a.c", "a.html", "a.robot", "unknown"])
+@pytest.mark.parametrize(
+    "text", ['\n\n"""a\n<b>\x0c\r c"""\n\tx = 1 & 2\n\n', "# T\n```py\nx\n```\nend", "a" * 2000, ""]
+)
+def test_highlighting_keeps_every_line_as_it_is(path, text):
+    shown = [html.unescape(re.sub("</?span.*?>", "", line)) for line in highlight(text, path=path)]
+    assert shown == split_lines(text)
+
+
+def test_a_diff_marks_words_and_keeps_a_citation_whole():
+    diff = "--- a/x\n+++ b/x\n@@ -1 +1 @@\n-Adds `a` up [[a.py:1-2]].\n+Adds `b` up [[a.py:1-3]]."
+    [passage, gap, listed] = diffs.passages(f"{diff}\n@@ -9 +9 @@\n+- <new>")
+    assert [(kind, text.strip()) for kind, text in passage if kind != "same"] == [
+        ("removed", "`a`"),
+        ("added", "`b`"),
+        ("removed", "[[a.py:1-2]]"),
+        ("added", "[[a.py:1-3]]"),
+    ]
+    assert (gap, listed[0].html, passage[1].html) == ([], "- &lt;new&gt;", "<code>a</code> ")
+
+
+def test_marking_a_match_keeps_text_as_text():
+    assert marked("<Amp> & (a+)", "amp (a+)") == "&lt;<mark>Amp</mark>&gt; &amp; (a+)"
+
+
+def test_no_box_of_the_mind_map_covers_another():
+    parents = {"a": None, "b": "a", "c": "b", "d": "b", "e": "a", "f": None}
+    catalog = tuple(Entry(s, s * 9 * n + "\x01", "", p) for n, (s, p) in enumerate(parents.items()))
+    drawn = drawings.mind_map("shop", catalog, link(Snapshot.of({}), {}))
+    for box in drawn["boxes"]:
+        assert box.x + box.width < drawn["width"] and box.label.isprintable()
+        beside = [o for o in drawn["boxes"] if o is not box and abs(o.y - box.y) < 26]
+        assert all(o.x > box.x + box.width or box.x > o.x + o.width for o in beside)
