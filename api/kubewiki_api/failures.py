@@ -3,6 +3,7 @@
 import logging
 import re
 import time
+from functools import cache
 from http import HTTPStatus
 from urllib.parse import quote
 
@@ -89,9 +90,15 @@ async def middleware(request: web.Request, handler: Handler) -> web.StreamRespon
         response.headers["WWW-Authenticate"] = _challenge(request)
     resource = request.match_info.route.resource
     route = resource.canonical if resource else "unknown"
-    _REQUESTS.labels(route, response.status).inc()
-    _SECONDS.labels(route).observe(time.perf_counter() - started)
+    requests, seconds = _series(route, response.status)
+    requests.inc()
+    seconds.observe(time.perf_counter() - started)
     return response
+
+
+@cache
+def _series(route: str, status: int) -> tuple[Counter, Histogram]:
+    return _REQUESTS.labels(route, status), _SECONDS.labels(route)
 
 
 def _challenge(request: web.Request) -> str:

@@ -86,7 +86,7 @@ class Route:
     params: type[BaseModel] | None
     body: type[BaseModel] | None
     response: type[BaseModel] | None
-    """None when the handler makes its own response, in one of `media`."""
+    """By default the model that the handler returns, if it does not make its own response."""
     media: tuple[str, ...] = ("application/json",)
     status: int = 200
     guard: Checks = "caller"
@@ -101,11 +101,10 @@ class Routes(list[Route]):
         def register(handler: H) -> H:
             hints = get_type_hints(handler)
             result = hints["return"]
-            response = (
-                result if isinstance(result, type) and issubclass(result, BaseModel) else None
-            )
+            is_model = isinstance(result, type) and issubclass(result, BaseModel)
+            given = {"response": result if is_model else None, **options}
             params, body = hints.get("params"), hints.get("body")
-            self.append(Route(method, path, handler, params, body, response, **options))
+            self.append(Route(method, path, handler, params, body, **given))
             return handler
 
         return register

@@ -20,6 +20,7 @@ def command(
 ) -> None:
     """Show how a wiki's pages have changed. A citation that only moved is no change."""
     from kubewiki.reading import changes
+    from kubewiki_cli.main import printable
     from kubewiki_cli.wiki import open_wiki, reading
 
     then = changes.moment(since) if since else None
@@ -35,6 +36,6 @@ def command(
             return
         click.echo(f"Pages changed from {start[:12]} to {end[:12]}: {len(pages)}", err=True)
         for page in pages:
-            click.echo(f"{page.change}: {page.title} ({page.slug})\n{page.diff}\n")
+            click.echo(printable(f"{page.change}: {page.title} ({page.slug})\n{page.diff}\n"))
 
     reading(show)

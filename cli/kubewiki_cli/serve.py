@@ -1,6 +1,14 @@
 """kubewiki serve"""
 
+from typing import TYPE_CHECKING
+
 import click
+
+from kubewiki.errors import InputError
+
+if TYPE_CHECKING:
+    from kubewiki.specs.base import Stage
+    from kubewiki.specs.run import Assignment
 
 
 @click.command("serve")
@@ -14,22 +22,39 @@ def command(host: str, port: int) -> None:
 
 
 async def _serve(host: str, port: int) -> None:
-    import asyncio
-    import signal
-    from contextlib import closing
+    from contextlib import AsyncExitStack, closing
 
     from kubewiki import logs
     from kubewiki.store.database import Database
-    from kubewiki_api.chat import providers
     from kubewiki_api.server import serving
+    from kubewiki_api.settings import Settings
+    from kubewiki_cli.session import until_stopped
 
     logs.configure()
-    with closing(Database.from_environment()) as database:
-        async with serving(
-            database, host=host, port=port, chat=providers.from_environment()
-        ) as url:
-            stop = asyncio.Event()
-            for number in (signal.SIGINT, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(number, stop.set)
-            click.echo(f"Serving on {url}", err=True)
-            await stop.wait()
+    settings = Settings.from_environment()
+    async with AsyncExitStack() as stack:
+        database = stack.enter_context(closing(Database.from_environment()))
+        builder, chat = None, None
+        if not settings.cluster:
+            from kubewiki_cli.local.builder import LocalBuilder
+
+            stages = _stages()
+            builder = await stack.enter_async_context(LocalBuilder(database, stages))
+            chat = stages["chat"].endpoint if stages else None
+        server = serving(
+            database, host=host, port=port, builder=builder, settings=settings, chat=chat
+        )
+        click.echo(f"Serving on {await stack.enter_async_context(server)}", err=True)
+        await until_stopped()
+
+
+def _stages() -> "dict[Stage, Assignment]":
+    """Reading needs no model, so a provider that is set wrongly does not stop the server."""
+    from kubewiki_cli.flags import Flags
+    from kubewiki_cli.local.order import assignments, endpoints
+
+    try:
+        return assignments(endpoints(Flags()))
+    except InputError as error:
+        click.echo(f"Chat is off, and new wikis will be outlines. {error}", err=True)
+        return {}

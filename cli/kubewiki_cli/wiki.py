@@ -1,8 +1,6 @@
 """What the commands that read share: the read service, and the WIKI argument."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import closing
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,21 +10,15 @@ from kubewiki.reading.addresses import AmbiguousError
 from kubewiki.reading.library import Library, Reader
 from kubewiki.reading.view import View
 from kubewiki.sources.identity import describe, parse_source
-from kubewiki.store.database import Database
 from kubewiki.store.directory import Listed
+from kubewiki_cli.session import with_database
 
 T = TypeVar("T")
 
 
 def reading(work: Callable[[Reader], Awaitable[T]]) -> T:
     """Run `work` as the owner of the database."""
-
-    async def main() -> T:
-        with closing(Database.from_environment()) as database:
-            await database.migrate()
-            return await work(Library(database).reader(OWNER))
-
-    return asyncio.run(main())
+    return with_database(lambda database: work(Library(database).reader(OWNER)))
 
 
 async def find_wiki(reader: Reader, text: str) -> Listed:

@@ -7,6 +7,7 @@ import re
 import subprocess
 import time
 import zipfile
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
@@ -17,14 +18,18 @@ import yaml
 from aiohttp import FormData, web
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from kubewiki.errors import InputError
 from kubewiki.reading.library import FRESH_SECONDS
-from kubewiki.store import corrections, runs, uploads, wikis
+from kubewiki.specs.content import Guidance
+from kubewiki.store import corrections, runs, wikis
 from kubewiki_api.app import ROUTES
 from kubewiki_api.mcp.registry import TOOLS
 from kubewiki_api.openapi import template
 from kubewiki_api.server import listening
+from kubewiki_runner.checkout.take import checkout
 from tests.support.api import add_wiki, mcp_client, running
 from tests.support.kube import eventually, path_of
+from tests.support.operator import Release, Resource
 from tests.support.programs import CACHE, program
 
 pytestmark = pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
@@ -323,16 +328,18 @@ async def test_building_goes_through_resources(cluster, database, kube, team):
     proposal = {"slug": "cart", "text": "No tax."}
     note = await cluster.post(f"{repo}/corrections", proposal, token=team.reader, status=201)
     regenerate = "/api/v1/repositories/regenerate"
+    asked_for = []
     for path, sent in {
         f"/api/v1/repositories/{wiki.id}/branches/{branch.id}/incremental-update": None,
         f"{repo}/corrections/{note['id']}/approve": None,
-        regenerate: named | {"pages": ["Cart"]},
+        regenerate: named | {"pages": ["Overview"]},
     }.items():
         await cluster.post(path, sent, token=team.reader, status=403)
         await cluster.post(path, sent, **as_maintainer)
+        asked_for.append(resource()["metadata"]["annotations"].get("kubewiki.dev/pages"))
+    assert asked_for == [None, "cart", "overview"]
     await cluster.json("DELETE", f"{repo}/corrections/{note['id']}", token=team.reader, status=403)
     annotations = resource()["metadata"]["annotations"]
-    assert annotations["kubewiki.dev/pages"] == "cart"
     assert {"kubewiki.dev/reconcile-at", "kubewiki.dev/regenerate-at"} < annotations.keys()
     await cluster.post(regenerate, named, **as_maintainer)
     assert "kubewiki.dev/pages" not in resource()["metadata"]["annotations"]
@@ -349,8 +356,30 @@ async def test_building_goes_through_resources(cluster, database, kube, team):
         f"{SUBMIT}-local", {"orgName": team.name, "localPath": "src/a/lib"}, **as_maintainer
     )
     assert resource("lib")["spec"]["source"] == {"local": {"root": "src", "path": "a/lib"}}
-    for data in (zipped("x = 1"), zipped("x = 2")):
-        form = FormData({"archive": io.BytesIO(data), "orgName": team.name, "repoName": "zip"})
-        await cluster.json("POST", f"{SUBMIT}-archive", data=form, **as_maintainer)
-        digest = resource("zip")["spec"]["source"]["archive"]["upload"]
-        assert await database.read(uploads.load, team.name, digest) == data
+
+
+async def test_an_uploaded_zip_becomes_a_wiki_of_its_namespace_alone(
+    cluster, database_url, kube, team, tmp_path
+):
+    other = kube.namespace("other")
+    with closing(Release(kube, tmp_path, database_url, [team.name, other])) as release:
+        release.start()
+        resource = Resource(release, "WikiRepository", team.name, "zip")
+        for text in ("x = 1", "x = 2"):
+            form = {"archive": io.BytesIO(zipped(text)), "orgName": team.name, "repoName": "zip"}
+            await cluster.json("POST", f"{SUBMIT}-archive", data=form, token=team.maintainer)
+            resource.job().run_for_real()
+            await asyncio.sleep(FRESH_SECONDS)
+            file = await cluster.get(
+                f"/api/v1/repos/{team.name}/zip/files/app.py", token=team.reader
+            )
+            assert file["lines"] == [text]
+        source = kube.get(resource.path)["spec"]["source"]
+        origin = (
+            release.declare("WikiRepository", other, "copy", source=source).job().given().origin
+        )
+        with (
+            pytest.raises(InputError, match="Upload it again"),
+            checkout(origin, "main", Guidance()),
+        ):
+            pass

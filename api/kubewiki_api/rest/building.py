@@ -6,7 +6,8 @@ import re
 import zipfile
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from tempfile import TemporaryFile
+from typing import IO, Annotated, Any
 
 from aiohttp import BodyPartReader, web
 from aiohttp.http_exceptions import HttpProcessingError
@@ -25,7 +26,7 @@ from kubewiki_api.builder import Builder, Submission
 from kubewiki_api.dispatch import nul_refused, too_large, validated
 from kubewiki_api.rest import repositories
 from kubewiki_api.rest.common import REPO, TASK_STATUS, Done, TaskStatus, WikiParams, WithStatus
-from kubewiki_api.routing import Call, Model, Routes
+from kubewiki_api.routing import MAX_BODY, Call, Model, Routes
 
 routes = Routes()
 
@@ -121,13 +122,16 @@ async def submit_archive(call: Call) -> Submitted:
     """Make a wiki of a ZIP file, or update the wiki of an earlier one."""
     if call.caller.kind == "anonymous":
         raise sign_in_first()
-    form = validated(SubmitArchive, await _read_form(call.request))
-    if not zipfile.is_zipfile(io.BytesIO(form.archive)):
-        raise InputError("InvalidArchive", "The archive is not a ZIP file. Make it with `zip -r`.")
-    origin = ArchiveOrigin(location=await asyncio.to_thread(uploads.digest_of, form.archive))
-    submission = await _submission(call, form, origin)
-    await call.services.database.write(uploads.save, submission.namespace, form.archive)
-    origin = ArchiveOrigin(location=origin.location, namespace=submission.namespace)
+    # The namespace may come last in the form, so the ZIP waits on disk until rights are known.
+    with TemporaryFile() as archive:
+        form = validated(SubmitArchive, await _read_form(call.request, archive))
+        submission = await _submission(call, form, ArchiveOrigin(location="sha256:"))
+        if not zipfile.is_zipfile(archive):
+            raise InputError("InvalidArchive", "The archive is not a ZIP. Make it with `zip -r`.")
+        archive.seek(0)
+        data, namespace = await asyncio.to_thread(archive.read), submission.namespace
+    digest = await call.services.database.write(uploads.save, namespace, data)
+    origin = ArchiveOrigin(location=digest, namespace=namespace)
     return await _submit(call, replace(submission, origin=origin))
 
 
@@ -224,10 +228,10 @@ def _name(given: str | None, default: str) -> str:
     return name
 
 
-async def _read_form(request: web.Request) -> dict[str, Any]:
-    """The field `archive` as bytes, and the others as text."""
+async def _read_form(request: web.Request, archive: IO[bytes]) -> dict[str, Any]:
+    """Writes the field `archive` to that file, and reads the others as text."""
     fields: dict[str, Any] = {}
-    size = parts = 0
+    parts = 0
     try:
         if request.content_type != "multipart/form-data":
             raise ValueError("its Content-Type is not multipart/form-data")
@@ -235,18 +239,23 @@ async def _read_form(request: web.Request) -> dict[str, Any]:
             parts += 1
             if not isinstance(part, BodyPartReader) or parts > _MAX_FIELDS:
                 raise ValueError(f"it is nested, or has more than {_MAX_FIELDS} fields")
-            data = io.BytesIO()
-            while chunk := await part.read_chunk(1 << 18):
-                size += data.write(chunk)
-                if size > MAX_UPLOAD:
-                    raise too_large(MAX_UPLOAD)
-            value = data.getvalue()
-            if part.name != "archive" and b"\0" in value:
-                raise nul_refused()
-            if value:
-                fields[part.name or ""] = value if part.name == "archive" else value.decode()
+            if part.name == "archive":
+                fields["archive"] = archive
+                await _copy(part, archive, MAX_UPLOAD)
+            elif await _copy(part, text := io.BytesIO(), MAX_BODY):
+                fields[part.name or ""] = text.getvalue().decode()
+                if b"\0" in text.getvalue():
+                    raise nul_refused()
     except (ValueError, AssertionError, HttpProcessingError, web.RequestPayloadError) as error:
         raise InputError(
             "InvalidRequest", f"The body is not a form ({error}). Send it as `curl -F` does."
         ) from None
     return fields
+
+
+async def _copy(part: BodyPartReader, into: IO[bytes], limit: int) -> int:
+    while chunk := await part.read_chunk(1 << 18):
+        into.write(chunk)
+        if into.tell() > limit:
+            raise too_large(limit)
+    return into.tell()

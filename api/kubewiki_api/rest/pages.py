@@ -1,8 +1,10 @@
 """The catalog and the pages of an edition."""
 
+from aiohttp import web
+
 from kubewiki.edition import EditionState, PageKind
 from kubewiki.reading import addresses
-from kubewiki.reading.view import Contents
+from kubewiki.reading.view import Contents, Rendered, View
 from kubewiki_api.rest.common import REPO, EditionParams, WithStatus, status_of
 from kubewiki_api.rest.repositories import git_url
 from kubewiki_api.routing import Call, Model, Routes
@@ -76,12 +78,15 @@ async def read_tree(call: Call, params: EditionParams) -> Tree:
     return tree
 
 
-@routes.get(f"{REPO}/docs/{{slug:.+}}")
-async def read_page(call: Call, params: PageParams) -> Doc:
+@routes.get(f"{REPO}/docs/{{slug:.+}}", response=Doc)
+async def read_page(call: Call, params: PageParams) -> web.Response:
     """One page, as Markdown whose citations are links."""
     view = await params.open(call)
-    rendered = await view.page(params.slug)
-    return Doc(
+    return web.json_response(body=await view.encoded(params.slug, _doc))
+
+
+def _doc(view: View, rendered: Rendered) -> bytes:
+    doc = Doc(
         slug=rendered.entry.slug,
         title=rendered.entry.title,
         content=rendered.markdown,
@@ -93,6 +98,7 @@ async def read_page(call: Call, params: PageParams) -> Doc:
         language=view.edition.language,
         commit=rendered.revision.commit,
     )
+    return doc.model_dump_json().encode()
 
 
 def nest(contents: Contents) -> list[Node]:

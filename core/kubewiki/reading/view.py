@@ -46,6 +46,7 @@ class Shelf:
             16 * _MB, lambda contents: sum(_entry_size(entry) for entry, _ in contents)
         )
         self.pages: Cache[Rendered] = Cache(64 * _MB, _page_size)
+        self.encoded: Cache[bytes] = Cache(64 * _MB, lambda data: 1000 + len(data))
         self.snapshots: Cache[Snapshot] = Cache(64 * _MB, _snapshot_size)
         self.code_maps: Cache[CodeMap] = Cache(64 * _MB, _code_map_size)
 
@@ -67,14 +68,16 @@ class View:
 
     async def page(self, slug: str, link_suffix: str = "") -> Rendered:
         """Links to other pages are relative: the slug, then `link_suffix`."""
-        slug = slug.strip().strip("/").removesuffix(".md").lower()
-
-        async def load() -> Rendered:
-            [(entry, page)] = await self.stored(slug)
-            return await self.render(entry, page, lambda other: quote(other) + link_suffix)
-
         key = (self.edition.id, slug, link_suffix, self.wiki.source)
-        return await self.shelf.pages.get(key, load)
+        return await self.shelf.pages.get(key, partial(self._page, slug, link_suffix))
+
+    async def encoded(self, slug: str, encode: Callable[["View", Rendered], bytes]) -> bytes:
+        """A page as a face sends it. Only these bytes are kept, so more pages fit."""
+
+        async def load() -> bytes:
+            return encode(self, await self._page(slug, ""))
+
+        return await self.shelf.encoded.get((self.edition.id, slug, encode, self.wiki.source), load)
 
     async def pages(self, link_suffix: str = "") -> list[Rendered]:
         return [await self.page(entry.slug, link_suffix) for entry, _ in await self.contents()]
@@ -119,6 +122,10 @@ class View:
             asyncio.to_thread, code_maps.load, self.shelf.database, await self.snapshot()
         )
         return await self.shelf.code_maps.get(self.edition.snapshot, load)
+
+    async def _page(self, slug: str, link_suffix: str) -> Rendered:
+        [(entry, page)] = await self.stored(slug.strip().strip("/").removesuffix(".md").lower())
+        return await self.render(entry, page, lambda other: quote(other) + link_suffix)
 
 
 def _code_map_size(code_map: CodeMap) -> int:

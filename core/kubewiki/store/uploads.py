@@ -22,13 +22,9 @@ uploads = Table(
 )
 
 
-def digest_of(data: bytes) -> str:
-    return "sha256:" + hashlib.sha256(data).hexdigest()
-
-
 def save(connection: Connection, namespace: str, data: bytes) -> str:
     """Return the digest."""
-    key = {"namespace": namespace, "digest": digest_of(data)}
+    key = {"namespace": namespace, "digest": "sha256:" + hashlib.sha256(data).hexdigest()}
     if not connection.execute(update(uploads).filter_by(**key).values(used_at=now())).rowcount:
         insert_missing(connection, uploads, [{**key, "data": data, "used_at": now()}])
     return key["digest"]
