@@ -15,6 +15,45 @@ image:
 # and the HTTPRoute.
 publicUrl: ""
 
+access:
+  # Refuse anonymous callers, even for Public wikis. MCP clients then offer to sign in.
+  requireLogin: false
+  # Who may read Internal wikis. Every OIDC user is in kubewiki:oidc.
+  internalGroups: ["kubewiki:oidc"]
+  # Globs for other names that the API answers to, besides publicUrl's and its Service's.
+  allowedHosts: []
+  oidc:
+    # Empty accepts no OIDC tokens.
+    issuer: ""
+    audiences: [kubewiki]
+    usernameClaim: sub
+    groupsClaim: groups
+    # Goes before the names of users and groups in role bindings.
+    prefix: "oidc:"
+  # Bind the API to system:auth-delegator, with which it checks tokens and rights. Turn off where
+  # a cluster admin does that.
+  bindAuthDelegator: true
+
+mcp:
+  # A DeepWiki-compatible MCP endpoint, which /mcp asks for repositories that are not here.
+  upstream: ""
+
+chat:
+  # Whoever may read a wiki may chat about it, signed in or not, on the wiki's budget.
+  anonymous: false
+  # For each caller, over all replicas. Anonymous callers count as one.
+  questionsPerMinute: 20
+  # Streamable HTTP servers whose tools chat may call. tokenSecret is optional; its key is `token`.
+  #   - {name: tickets, url: https://tickets.example.com/mcp, tokenSecret: tickets}
+  mcpServers: []
+  # ConfigMaps in this namespace, each with the key SKILL.md.
+  skills: []
+
+# Assistants that other sites embed with /embed.js.
+#   - {id: docs, name: Ask about the shop, wikis: [team/shop], allowedOrigins: [https://example.com],
+#      monthlyBudget: {tokens: 5000000}, questionsPerMinute: 20, exposePrivate: false}
+embedApps: []
+
 # A WikiProvider in this namespace, for repositories that name none. Its allowedNamespaces applies.
 defaultProvider: ""
 
@@ -55,7 +94,8 @@ proxy:
   noProxy: []
 
 crds:
-  # Turn off where another release or a cluster admin installs them.
+  # With the reader, maintainer and admin ClusterRoles. Turn off where another release or a cluster
+  # admin installs them.
   install: true
 
 database:

@@ -1,5 +1,18 @@
 image: {repository: "registry.example.com:5000/kubewiki", tag: 7, pullPolicy: Always, pullSecrets: [pull]}
 publicUrl: https://Wiki.example.com:8443/
+access:
+  requireLogin: true
+  internalGroups: ["sso:staff"]
+  allowedHosts: ["*.example.org"]
+  oidc: {issuer: "https://id.example.com", audiences: [wiki], usernameClaim: email, groupsClaim: teams, prefix: "sso:"}
+mcp: {upstream: "https://other.example.com/mcp"}
+chat:
+  anonymous: true
+  questionsPerMinute: 5
+  mcpServers: [{name: open, url: "https://a.example.com/mcp"}, {name: tickets, url: "https://b.example.com/mcp", tokenSecret: tickets}]
+  skills: [review]
+embedApps:
+  - {id: docs, name: Ask, wikis: [team/shop], allowedOrigins: ["https://*.example.com/"], monthlyBudget: {tokens: 5000000, usd: 2.5}, questionsPerMinute: 3, exposePrivate: true}
 defaultProvider: default
 maxConcurrentRuns: 25
 watchNamespaces: [docs, wiki]

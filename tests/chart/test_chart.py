@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from kubewiki.specs.base import parse
+from kubewiki_api.settings import Settings as ApiSettings
 from kubewiki_operator.settings import Settings
 from tests.support.kube import control_plane
 from tests.support.programs import CACHE, program
@@ -27,7 +28,7 @@ def pods(objects):
 
 def environment(pod):
     return {
-        e["name"]: e.get("value") or e["valueFrom"] for e in pod["spec"]["containers"][0]["env"]
+        e["name"]: e.get("value", e.get("valueFrom")) for e in pod["spec"]["containers"][0]["env"]
     }
 
 
@@ -121,15 +122,28 @@ def test_pod_values_reach_every_pod(render, everything):
             assert {"SSL_CERT_FILE", "KUBEWIKI_PROMPTS_DIR"} <= environment(pod).keys()
 
 
-def test_only_the_operator_has_a_token_and_runners_have_no_encryption_key(render):
+def test_runners_have_no_token_and_no_encryption_key(render):
     found = pods(render()).items()
-    assert {n for n, pod in found if pod["spec"]["automountServiceAccountToken"]} == {"operator"}
+    with_token = {n for n, pod in found if pod["spec"]["automountServiceAccountToken"]}
     with_key = {n for n, pod in found if "KUBEWIKI_ENCRYPTION_KEY" in environment(pod)}
-    assert with_key == {"api", "operator"}
+    assert with_token == with_key == {"api", "operator"}
+
+
+def test_the_api_reads_what_the_values_say(render, everything, monkeypatch):
+    for name, value in environment(pods(render(**everything))["api"]).items():
+        if name.startswith("KUBEWIKI_") and isinstance(value, str):
+            monkeypatch.setenv(name, value)
+    read = ApiSettings.from_environment()
+    assert read.cluster and read.require_login and read.internal_groups == ["sso:staff"]
+    assert {"kubewiki.wiki.svc", "*.example.org"} <= set(read.allowed_hosts)
+    oidc = {name: value for name, value in read if name.startswith("oidc_")}
+    assert list(oidc.values())[:5] == ["https://id.example.com", ["wiki"], "email", "teams", "sso:"]
+    assert read.upstream_url == "https://other.example.com/mcp"
 
 
 def test_listed_namespaces_need_only_roles(render):
-    objects = render(watchNamespaces=["docs"])
+    by_an_admin = {"crds": {"install": False}, "access": {"bindAuthDelegator": False}}
+    objects = render(watchNamespaces=["docs"], **by_an_admin)
     assert not [name for name in objects if name.startswith("ClusterRole")]
     elsewhere = objects["Role/kubewiki-watch-wiki in docs"]["rules"]
     assert elsewhere == objects["Role/kubewiki-watch-wiki"]["rules"]

@@ -51,7 +51,7 @@ annotations:
 {{- define "kubewiki.pod" -}}
 {{- $ := first . -}}
 {{- $values := get $.Values (last .) -}}
-automountServiceAccountToken: {{ eq (last .) "operator" }}
+automountServiceAccountToken: {{ has (last .) (list "api" "operator") }}
 {{- /* The Service would otherwise set variables such as KUBEWIKI_PORT. */}}
 enableServiceLinks: false
 securityContext:

@@ -32,3 +32,19 @@ job:
       volumes:
         {{- include "kubewiki.volumes" . | nindent 8 }}
 {{- end }}
+
+{{/* The API's variables. Lists are JSON, and an empty value leaves the default. */}}
+{{- define "kubewiki.apiSettings" -}}
+{{- $access := .Values.access -}}
+{{- $service := print "kubewiki." .Release.Namespace -}}
+{{- $hosts := concat (list "kubewiki" $service (print $service ".svc") (print $service ".svc.cluster.local")) $access.allowedHosts -}}
+- {name: KUBEWIKI_ALLOWED_HOSTS, value: {{ toJson $hosts | quote }}}
+- {name: KUBEWIKI_REQUIRE_LOGIN, value: {{ quote $access.requireLogin }}}
+- {name: KUBEWIKI_INTERNAL_GROUPS, value: {{ toJson $access.internalGroups | quote }}}
+- {name: KUBEWIKI_OIDC_ISSUER, value: {{ quote $access.oidc.issuer }}}
+- {name: KUBEWIKI_OIDC_AUDIENCES, value: {{ toJson $access.oidc.audiences | quote }}}
+- {name: KUBEWIKI_OIDC_USERNAME_CLAIM, value: {{ quote $access.oidc.usernameClaim }}}
+- {name: KUBEWIKI_OIDC_GROUPS_CLAIM, value: {{ quote $access.oidc.groupsClaim }}}
+- {name: KUBEWIKI_OIDC_PREFIX, value: {{ quote $access.oidc.prefix }}}
+- {name: KUBEWIKI_UPSTREAM_URL, value: {{ quote .Values.mcp.upstream }}}
+{{- end }}

@@ -15,6 +15,9 @@ spec:
       {{- include "kubewiki.podMetadata" (list . "api") | nindent 6 }}
     spec:
       {{- include "kubewiki.pod" (list . "api") | nindent 6 }}
+      serviceAccountName: kubewiki-api
+      # The preStop sleep, and the two minutes that answers under way are given.
+      terminationGracePeriodSeconds: 130
       containers:
         - name: api
           image: {{ include "kubewiki.image" . }}
@@ -30,11 +33,19 @@ spec:
             {{- with .Values.publicUrl }}
             - {name: KUBEWIKI_PUBLIC_URL, value: {{ trimSuffix "/" . | quote }}}
             {{- end }}
+            {{- include "kubewiki.apiSettings" . | nindent 12 }}
+            {{- include "kubewiki.chatSettings" . | trim | nindent 12 }}
             {{- include "kubewiki.env" (list . "api") | nindent 12 }}
           volumeMounts:
             {{- include "kubewiki.volumeMounts" . | nindent 12 }}
+            {{- range $index, $_ := .Values.chat.skills }}
+            - {name: skill-{{ $index }}, mountPath: /etc/kubewiki/skills/{{ . }}}
+            {{- end }}
       volumes:
         {{- include "kubewiki.volumes" . | nindent 8 }}
+        {{- range $index, $_ := .Values.chat.skills }}
+        - {name: skill-{{ $index }}, configMap: {name: {{ quote . }}, optional: true}}
+        {{- end }}
 ---
 apiVersion: v1
 kind: Service

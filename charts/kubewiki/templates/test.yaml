@@ -20,5 +20,5 @@ spec:
         - -c
         - |
           from urllib.request import urlopen
-          for url in ("kubewiki-operator/healthz", "kubewiki/ready", "kubewiki/api/v1/repositories/list"):
+          for url in ("kubewiki-operator/healthz", "kubewiki/ready", "kubewiki/openapi.json"):
               print(url, urlopen(f"http://{url}", timeout=30).status)
