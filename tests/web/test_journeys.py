@@ -71,6 +71,9 @@ async def test_finding_a_wiki_and_reading_it(database, page):
     await link(page, "Deutsch").click()
     await page.goto(SHOP)
     await expect(page.locator("html")).to_have_css("color-scheme", "dark")
+    await expect(page.locator(".diagram img")).to_have_css(
+        "filter", "invert(0.9) hue-rotate(180deg)"
+    )
     await expect(page.locator(".outline .label")).to_have_text("Auf dieser Seite")
 
 

@@ -12,7 +12,7 @@ from kubewiki.snapshot import Snapshot, split_lines
 from kubewiki_api.web import diffs, drawings
 from kubewiki_api.web.finding import marked
 from kubewiki_api.web.highlight import highlight
-from kubewiki_api.web.markup import MAX_DIAGRAMS, to_html
+from kubewiki_api.web.markup import to_html
 from tests.support.showcase import DIAGRAM
 
 
@@ -33,7 +33,8 @@ def test_only_a_page_shows_code_as_quoted():
 
 def test_a_diagram_that_cannot_be_drawn_is_shown_as_text():
     assert "not a diagram" in to_html("```mermaid\nnot a diagram\n```", "en").html
-    assert to_html(DIAGRAM * (MAX_DIAGRAMS + 1), "en").html.count("<img") == MAX_DIAGRAMS
+    drawn = [to_html(DIAGRAM * 21, "en", is_page=p).html.count("<img") for p in (True, False)]
+    assert drawn == [20, 4]
 
 
 @pytest.mark.parametrize("path", ["a.py", "a.md", "a.php", "a.c", "a.html", "a.robot", "unknown"])

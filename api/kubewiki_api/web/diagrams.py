@@ -8,32 +8,27 @@ from typing import NamedTuple
 
 from kubewiki.pages.mermaid import render_svg
 
-# Mermaid's variable: its light and its dark value.
-_PALETTE = {
-    "background": ("#ffffff", "#1a1f24"),
-    "mainBkg": ("#edf6f5", "#1f3336"),
-    "nodeBorder": ("#5c9c98", "#4f9691"),
-    "primaryTextColor": ("#1d2529", "#e2e7ea"),
-    "lineColor": ("#66737b", "#97a4ad"),
-    "secondaryColor": ("#dde8e7", "#2c4447"),
-    "clusterBkg": ("#f8f8f5", "#20262c"),
-    "clusterBorder": ("#d5d6d0", "#3a444d"),
-    "altBackground": ("#f8f8f5", "#20262c"),
-    "compositeTitleBackground": ("#edf6f5", "#1f3336"),
-    "noteBkgColor": ("#fdf5dc", "#3a321b"),
-    "noteBorderColor": ("#dcc27a", "#7d6a33"),
-    "noteTextColor": ("#1d2529", "#e2e7ea"),
+# The dark theme inverts the whole image, which also suits the colours that a diagram sets itself.
+_VARIABLES = {
+    "mainBkg": "#edf6f5",
+    "nodeBorder": "#5c9c98",
+    "primaryTextColor": "#1d2529",
+    "lineColor": "#66737b",
+    "signalColor": "#66737b",
+    "actorLineColor": "#c5c7c1",
+    "secondaryColor": "#dde8e7",
+    "clusterBkg": "#f8f8f5",
+    "clusterBorder": "#d5d6d0",
+    "compositeTitleBackground": "#edf6f5",
+    "noteBkgColor": "#fdf5dc",
+    "noteBorderColor": "#dcc27a",
+    "strokeWidth": "1.25px",
+    "dropShadow": "none",
 }
-_LIGHT, _DARK = (
-    "".join(f"--mermaid-{name}:{values[theme]};" for name, values in _PALETTE.items())
-    for theme in (0, 1)
-)
-# An image takes its colour scheme from the page. With a background of its own, it stays readable
-# in a browser where it does not.
+_THEME = "".join(f"--mermaid-{name}:{value};" for name, value in _VARIABLES.items())
 _STYLE = (
-    f"<style>:root{{{_LIGHT}--mermaid-strokeWidth:1.25px;--mermaid-dropShadow:none;"
-    "background:var(--mermaid-background);max-width:none!important}"
-    f"@media (prefers-color-scheme:dark){{:root{{{_DARK}}}}}</style>"
+    f"<style>:root{{{_THEME}max-width:none!important}}"
+    "rect.actor{fill:var(--mermaid-mainBkg);stroke:var(--mermaid-nodeBorder)}</style>"
 )
 _BOX = re.compile(r'viewBox="\S+ \S+ ([0-9.]+) ([0-9.]+)"')
 _WORDS = re.compile(r">([^<>]++)</(?:text|tspan)>")

@@ -1,6 +1,7 @@
 """Other ways into an edition: search, the drawings, the scorecard, what changed and chat."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Annotated
 
@@ -17,6 +18,9 @@ from kubewiki_api.web.templating import HEADERS, HTML, render
 from kubewiki_api.web.visit import Place, visit
 
 routes = Routes()
+
+# Callers choose this text, so it may not take up the threads that pages need.
+_answers = ThreadPoolExecutor(max_workers=2, thread_name_prefix="answers")
 
 
 class SearchPlace(Place):
@@ -109,7 +113,8 @@ async def render_answer(call: Call, params: Place, body: Answer) -> RenderedAnsw
             return url.removeprefix(call.base_url)
         return on_host(citation, url)
 
-    article = await asyncio.to_thread(to_html, body.markdown, screens.locale, cite)
+    loop = asyncio.get_running_loop()
+    article = await loop.run_in_executor(_answers, to_html, body.markdown, screens.locale, cite)
     return RenderedAnswer(html=article.html)
 
 

@@ -20,6 +20,7 @@ from kubewiki_api.web.highlight import highlight
 from kubewiki_api.web.messages import translate
 
 MAX_DIAGRAMS = 20
+MAX_DIAGRAMS_IN_ANSWER = 4
 MAX_HIGHLIGHTED = 200
 
 _PARSER = MarkdownIt("js-default", {"maxNesting": 20}).disable("image")
@@ -119,6 +120,7 @@ def _with_figures(tokens: Sequence[Token], locale: str, is_page: bool) -> list[T
     """Code takes in the label above it, or else the citation below it, as its caption."""
     done: list[Token] = []
     drawn: Counter[bool] = Counter()
+    most = MAX_DIAGRAMS if is_page else MAX_DIAGRAMS_IN_ANSWER
     skipped = 0
     for index, token in enumerate(tokens):
         if index < skipped:
@@ -129,7 +131,7 @@ def _with_figures(tokens: Sequence[Token], locale: str, is_page: bool) -> list[T
         language = token.info.strip().partition(" ")[0].lower()
         is_diagram = language == "mermaid"
         drawn[is_diagram] += 1
-        html = is_diagram and drawn[True] <= MAX_DIAGRAMS and _diagram(token.content, locale)
+        html = is_diagram and drawn[True] <= most and _diagram(token.content, locale)
         if not html:
             caption = ""
             if len(done) > 2 and done[-2].content == EXAMPLE_LABEL and done[-1].tag == "p":
