@@ -1,5 +1,6 @@
 """kubewiki serve"""
 
+import logging
 from typing import TYPE_CHECKING
 
 import click
@@ -9,6 +10,8 @@ from kubewiki.errors import InputError
 if TYPE_CHECKING:
     from kubewiki.specs.base import Stage
     from kubewiki.specs.run import Assignment
+
+log = logging.getLogger("kubewiki_api")
 
 
 @click.command("serve")
@@ -44,7 +47,7 @@ async def _serve(host: str, port: int) -> None:
         server = serving(
             database, host=host, port=port, builder=builder, settings=settings, chat=chat
         )
-        click.echo(f"Serving on {await stack.enter_async_context(server)}", err=True)
+        log.info("Serving on %s", await stack.enter_async_context(server))
         await until_stopped()
 
 
