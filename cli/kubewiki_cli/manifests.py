@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _PAGE = 100
 
 
-@click.command()
+@click.command("manifests")
 @click.argument("urls", nargs=-1)
 @click.option(
     "-f",
@@ -29,7 +29,7 @@ _PAGE = 100
 @click.option("--github", metavar="ORG", help="An organization's name or URL. Uses GITHUB_TOKEN.")
 @click.option("--gitlab", metavar="GROUP", help="A group's path or URL. Uses GITLAB_TOKEN.")
 @click.option("-n", "--namespace", help="The namespace to put in each resource.")
-def manifests(
+def command(
     urls: Sequence[str],
     file: IO[str] | None,
     github: str | None,

@@ -45,9 +45,10 @@ async def _up(database: "Database", source: str, port: int, flags: Flags) -> Non
     logs.configure(logging.WARNING)
     order = source_order(source, flags)
     project = await look_up(database, order)
+    chat = order.stages["chat"].endpoint if order.stages else None
     async with (
         LocalBuilder(database, order.stages) as builder,
-        serving(database, host="127.0.0.1", port=port, builder=builder) as base_url,
+        serving(database, host="127.0.0.1", port=port, builder=builder, chat=chat) as base_url,
     ):
         wiki, branches = await database.write(declare, project)
         url = f"{base_url}/wiki/{wiki.address}"

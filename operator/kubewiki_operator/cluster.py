@@ -112,10 +112,10 @@ class Cluster:
 async def connect() -> AsyncIterator[Cluster]:
     configuration = client.Configuration()
     try:
-        if "KUBERNETES_SERVICE_HOST" in os.environ:
-            config.load_incluster_config(configuration)  # type: ignore[no-untyped-call]
+        if path := os.environ.get("KUBECONFIG"):
+            await config.load_kube_config(path, client_configuration=configuration)  # type: ignore[no-untyped-call]
         else:
-            await config.load_kube_config(client_configuration=configuration)  # type: ignore[no-untyped-call]
+            config.load_incluster_config(configuration)  # type: ignore[no-untyped-call]
     except config.ConfigException as error:
         raise InputError(
             "NoCluster", f"Run the operator in a pod with a token, or set KUBECONFIG: {error}"

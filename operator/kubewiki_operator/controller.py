@@ -53,9 +53,21 @@ class Controller:
 
     async def run(self, watches: list[asyncio.Task[None]]) -> None:
         """Ends only by failing. `watches` are the tasks that `watch` gave."""
+        tasks = [*watches, asyncio.create_task(self._work())]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for task in tasks:
+                task.cancel()
+            # Kopf closes its connections only if it is given the time.
+            await asyncio.wait(tasks, timeout=5)
+        done.pop().result()
+        raise KubewikiError("WatchFailed", "A watch on the cluster ended. See the log above.")
+
+    async def _work(self) -> None:
         # Before the first full list, a Secret or a Job would seem to be missing.
         await self._mirror.sync()
-        chores = (
+        await asyncio.gather(
             self._repositories.queue.run(),
             self._providers.queue.run(),
             _every(0.2, self._take_webhooks),
@@ -64,14 +76,6 @@ class Controller:
             _every(300, self._mirror.sync, first_after=300),
             _every(3600, self._collect, first_after=300),
         )
-        tasks = [*watches, *map(asyncio.create_task, chores)]
-        try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            for task in tasks:
-                task.cancel()
-        done.pop().result()
-        raise KubewikiError("WatchFailed", "A watch on the cluster ended. See the log above.")
 
     async def watch(self) -> list[asyncio.Task[None]]:
         return await self._mirror.watch()

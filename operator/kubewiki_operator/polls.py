@@ -29,11 +29,15 @@ class Lanes:
     """Limits the polls at once, in all and to one server. Urgent polls have limits of their own."""
 
     def __init__(self) -> None:
+        self.open = asyncio.Event()
+        """While this is clear, only urgent polls begin."""
         self._lanes: dict[object, asyncio.Semaphore] = defaultdict(
             lambda: asyncio.Semaphore(_AT_ONCE)
         )
 
     async def list_heads(self, origin: Origin, *, urgent: bool) -> Heads:
+        if not urgent:
+            await self.open.wait()
         async with self._lanes[urgent, _server(origin)], AsyncExitStack() as stack:
             # The overall limit spares the CPU, so a poll that only waits stops counting.
             async with self._lanes[urgent]:

@@ -52,6 +52,7 @@ class Repositories:
         self._launcher = launcher
         self._slots = slots
         self._lanes = Lanes()
+        self._unanswered: set[Key] = set()
 
     def changed(self, key: Key) -> None:
         """The resource was created, edited or deleted."""
@@ -64,6 +65,9 @@ class Repositories:
                 lambda urgent: (self.queue.add_first if urgent else self.queue.add)(key),
             )
             self.trackers[key] = Tracker(body["metadata"]["uid"], poller)
+            # In a burst of new resources, each gets a status before git takes the CPU.
+            self._unanswered.add(key)
+            self._lanes.open.clear()
         # A deletion or a change of visibility must not wait behind a thousand polls.
         (self.queue.add_first if tracker else self.queue.add)(key)
 
@@ -88,13 +92,18 @@ class Repositories:
             if body and isinstance(error, KubewikiError):
                 await self._report_outage(body, Problem.of(error))
             raise
+        finally:
+            self._unanswered.discard(key)
+            if not self._unanswered:
+                self._lanes.open.set()
 
     async def _withdraw(self, key: Key) -> None:
         self._slots.want(key, [])
-        # The Jobs go even while the database is away.
-        await self._launcher.delete_unwanted(key, None)
-        await self._context.migrate()
-        await self._database.write(wikis.hide, *key)
+        try:
+            await self._context.migrate()
+            await self._database.write(wikis.hide, *key)
+        finally:
+            await self._launcher.delete_unwanted(key, None)
 
     async def _apply(self, body: Object, tracker: Tracker) -> float | None:
         tenancy = self._context.tenancy()

@@ -8,6 +8,7 @@ import sqlite3
 import statistics
 import sys
 from contextlib import closing
+from itertools import pairwise
 from pathlib import Path
 
 from tests.support.workbench import workbench
@@ -39,7 +40,7 @@ async def replay(source):
             requests.append(len(shop.provider.requests))
             sizes.append(stored_bytes(shop))
         pages = await shop.pages()
-        changed = sum(changed_bytes(git, *pair) for pair in zip(commits, commits[1:], strict=False))
+        changed = sum(changed_bytes(git, *pair) for pair in pairwise(commits))
     count = len(commits) - 1
     cells = [
         Path(source).name,

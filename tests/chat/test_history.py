@@ -73,6 +73,10 @@ async def test_shared_messages_stay_text_in_the_page(start):
     page = await (await api.send("GET", f"/share/{shared['shareId']}")).text()
     assert "<strong>bold</strong>" in page and "&lt;script&gt;go()" in page
     assert not any(live in page for live in ("<i>", 'src="https://a', 'href="javascript'))
+    drawing = {"role": "assistant", "content": "```mermaid\nflowchart LR\nA --> B\n```"}
+    shared = await api.post(SHARE, body(messages=[drawing] * 30))
+    page = await (await api.send("GET", f"/share/{shared['shareId']}")).text()
+    assert page.count('class="diagram"') == 20
     for wrong in ({}, body(wiki=None), body(expireMinutes=0), body(expireMinutes=10**9)):
         await api.post(SHARE, wrong, status=400)
 

@@ -58,6 +58,8 @@ async def test_the_answer_is_the_same_wherever_it_is_split(subject):
         ("1. a\n\n   ```\n   [[src/cart.py:1]]\n\n   <b> x[0]\n   ```\n", SAME),
         ("A matrix [[1, 2], [3, 4]], <https://a.example> and [docs](https://a.example)", SAME),
         ("On [a.example:8080](http://a.example:8080) at [10:30](https://a.example).", SAME),
+        ("So\n\n[a]: javascript:alert", "So\n\n[a]\\: javascript:alert"),
+        ("```\ndef f() -> A[\n  B\n]:\n  a[1](<T>x!)\n```", SAME),
         ("Unclosed [[src/app", SAME),
     ]:
         splits = [[written[:at], written[at:]] for at in range(len(written))]
@@ -100,7 +102,7 @@ async def test_no_mixture_of_markup_comes_out_live(subject):
     parts = [
         *("[[app.py:4-5]]", "[[gone.py:1]]", "[", "]", "(", ")", "!", "`", "```", "\n", "\n\n"),
         *(" ", "    ", "- ", "> ", "\\", "a", "<", "<img src=x>", "![i](https://a.example/i)"),
-        *("(javascript:x)", "[t](nope)", "](https://a.example/i)"),
+        *("(javascript:x)", "[t](nope)", "](https://a.example/i)", "[r]", ": javascript:x\n\n[r]"),
     ]
     reader = MarkdownIt("commonmark")
     reader.validateLink = lambda url: True

@@ -109,6 +109,7 @@ def test_a_restart_changes_nothing_and_catches_up(release, team, provide, git, u
     busy.job().add_pod()
     eventually(lambda: "Published" in done.events() and provider.status()["month"])
     assert release.stop() == 0
+    assert '"error"' not in release.log()
 
     release.kube.delete(gone.path)
     before = len(release.writes())
@@ -120,16 +121,21 @@ def test_a_restart_changes_nothing_and_catches_up(release, team, provide, git, u
     assert not [write for write in release.writes()[before:] if "/status" in write]
 
 
-def test_a_second_replica_waits_for_the_lease(release, team, url):
+def test_a_second_replica_takes_over_and_finds_commits(release, team, url, repo):
     first = release.start()
     eventually(lambda: release.metrics()["kubewiki_operator_leader"] == 1)
     second = release.start()
     assert eventually(lambda: release.fetch("/healthz")) == "ok"
-    release.repository(team, "app", url).job()
+    app = release.repository(team, "app", url, interval="5s")
+    app.job()
     assert release.metrics(second)["kubewiki_operator_leader"] == 0
     assert release.metrics(second)["kubewiki_repositories"] == 0
     first.terminate()
     eventually(lambda: release.metrics(second)['kubewiki_runs{state="Running"}'] == 1, timeout=15)
+    eventually(lambda: release.metrics(second)['kubewiki_polls_total{outcome="ok"}'])
+    app.job().publish()
+    commit = repo.commit({"app.py": "a = 2\n"})
+    assert app.job().run().revision == commit
 
 
 def test_paid_work_survives_edits_and_a_deleted_job(release, team, provide, url, repo):

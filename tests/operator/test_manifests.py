@@ -6,13 +6,13 @@ import yaml
 from click.testing import CliRunner
 
 from kubewiki.errors import InputError
-from kubewiki_cli.manifests import _listing, manifests
+from kubewiki_cli.manifests import _listing, command
 from tests.support.git import Server
 from tests.support.kube import path_of
 
 
 def printed(*arguments, **options):
-    result = CliRunner().invoke(manifests, arguments, catch_exceptions=False, **options)
+    result = CliRunner().invoke(command, arguments, catch_exceptions=False, **options)
     return list(yaml.safe_load_all(result.stdout))
 
 

@@ -6,16 +6,12 @@ import re
 from tests.support.provider import Answer
 
 _FILE = re.compile(r'<file path=(".*?") lines="\d+">\n(.*?)\n</file>', re.DOTALL)
-_SEARCH = re.compile(r'<search wiki="(.*?)">(.*?)</search>', re.DOTALL)
-
-
-def is_chat(prompt):
-    return "ReadPage" in prompt.tools
+_SEARCH = re.compile(r'<search wiki="(.*?)">(.*?)\n</search>', re.DOTALL)
 
 
 def answerer(prompt):
     """Reads the first file of each wiki's search results, then says what its first line is."""
-    at = max(n for n, turn in enumerate(prompt.turns) if "Question: " in turn.text)
+    at = max(n for n, turn in enumerate(prompt.turns) if turn.role == "user" and turn.text)
     asked = prompt.turns[at].text
     searches = _SEARCH.findall(asked)
     several = len(searches) > 1

@@ -88,7 +88,9 @@ class Kube:
     def watch(self, path):
         """Yields events until the server stops."""
         headers = {"Authorization": f"Bearer {self.token}"}
-        request = urllib.request.Request(f"{self.url}{path}?watch=1", headers=headers)
+        request = urllib.request.Request(
+            f"{self.url}{path}?watch=1&resourceVersion=0", headers=headers
+        )
         with contextlib.suppress(OSError, HTTPException), self._opener.open(request) as response:
             yield from map(json.loads, response)
 

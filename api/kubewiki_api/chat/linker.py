@@ -23,15 +23,18 @@ from kubewiki_api.web.links import Links
 _MOST_HELD = 2000
 _SETTLED = re.compile(
     r"""(?:[ ]*+(?:
-          [^ `\[<!]++
+          [^ `\[\]<!]++
         | (`++).*?(?<!`)\1(?=[^`])
         | !?\[(?:[^\[\]]++|\[(?:[^\[\]]++|\[[^\]]*+\])*+\])*+\](?:\([^)]*+\)|(?=[^(]))
-        | !(?=[^\[])
-        | <[^\s>\[`]*+(?=.)
+        | !(?=[^\[]) | \](?=.)
+        | <[^\s>\[\]`!]*+(?=.)
     ))*""",
     re.VERBOSE,
 )
 _COPIED = re.compile(r"[^\s:./]*+[./][^\s:]++:\d++(?:-\d++)?")
+_REFERENCE = re.compile(r"\[(?:[^\[\]\\]|\\.)*+\](?=:)")
+# No two pieces meet like this, unless a citation or a link between them was taken out.
+_SEAM = re.compile(r"\][(:]|!\[|<[A-Za-z/?]|``")
 _MARKUP = re.compile(r"[\[\]<]")
 
 
@@ -66,6 +69,9 @@ class Linker:
         if not self.is_plain(piece):
             edits = [edit for block in parse(text) for edit in self._edits(text, block, sent)]
             text = apply(text, (edit._replace(start=max(edit.start, sent)) for edit in edits))
+        if sent and _SEAM.match(text, sent - 1):
+            text = f"{text[:sent]} {text[sent:]}"
+        if not self.is_plain(piece):
             # Edits can bring characters together, so it is the result that is made safe.
             blocks = parse(text, markers=False)
             text = apply(text, (edit for block in blocks for edit in _defuse(block, sent)))
@@ -129,6 +135,10 @@ class Linker:
 
 
 def _defuse(block: Block, sent: int) -> Iterator[Edit]:
+    # A reference would make a link of brackets that were sent as text.
+    label = block.kind != "example" and _REFERENCE.match(block.source)
+    if label and (colon := block.start + label.end()) >= sent:
+        yield Edit(colon, colon, "\\")
     for span in block.spans:
         if span.kind == "live" and span.start >= sent:
             yield Edit(span.start, span.start, "\\")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from kubewiki.agent.ledger import Ledger
 from kubewiki.errors import InputError, KubewikiError, PermanentError
+from kubewiki.pages.blocks import normalize
 from kubewiki.reading.library import Reader
 from kubewiki.sources.policy import check_host
 from kubewiki.specs.chat import ChatAssignment
@@ -78,7 +79,7 @@ class Chat:
             namespace_budget=assignment.namespace_budget,
         )
         kind = "anonymous" if sponsor else reader.caller.kind
-        question = replace(question, views=views)
+        question = replace(question, text=normalize(question.text), views=views)
         return Admitted(question, assignment, account, kind != "anonymous", kind == "owner")
 
     async def count(self, reader: Reader, sponsor: Sponsor | None = None) -> None:

@@ -1,6 +1,7 @@
 """Links to a snapshot of a conversation."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Annotated
@@ -9,19 +10,20 @@ from aiohttp import web
 from pydantic import Field
 
 from kubewiki.errors import InputError
-from kubewiki.store.conversations import Share
+from kubewiki.store.conversations import Message, Share
 from kubewiki.store.directory import Listed
 from kubewiki_api.chat import wire
 from kubewiki_api.chat.history import History, topics_of
 from kubewiki_api.chat.routes import CHAT, ById, Context, Said
 from kubewiki_api.routing import Call, Model, Routes
 from kubewiki_api.web.links import Links
-from kubewiki_api.web.markup import to_html
+from kubewiki_api.web.markup import MAX_DIAGRAMS, to_html
 from kubewiki_api.web.templating import HTML, locale_of, respond
 
 routes = Routes()
 
 _DAY = 24 * 60
+_DIAGRAM = re.compile(r"(?i)(?<=[`~]{3})\s*+mermaid")
 
 
 class Sharing(Model):
@@ -89,12 +91,20 @@ async def revoke_share(call: Call, params: ById) -> None:
 async def share_page(call: Call, params: ById) -> web.Response:
     """A shared conversation, for a browser."""
     found, wikis = await History(call.reader).shared(params.id)
-    locale = locale_of(call.request)
-    messages = await asyncio.to_thread(
-        lambda: [(role, to_html(content, locale).html) for role, content in found.messages]
-    )
+    messages = await asyncio.to_thread(_as_html, found.messages, locale_of(call.request))
     urls = {listed.wiki.address: Links(listed.wiki.address).page() for listed in wikis}
     return await respond(call, "share.html", share=found, wikis=urls, messages=messages)
+
+
+def _as_html(messages: Sequence[Message], locale: str) -> Sequence[tuple[str, str]]:
+    """All the messages together get as many diagrams as one page."""
+    rendered, diagrams = [], 0
+    for role, content in messages:
+        as_code, count = _DIAGRAM.subn("", content)
+        diagrams += count
+        text = content if diagrams <= MAX_DIAGRAMS else as_code
+        rendered.append((role, to_html(text, locale).html))
+    return rendered
 
 
 def _shared(call: Call, found: Share, wikis: Sequence[Listed]) -> Shared:

@@ -58,7 +58,7 @@ _FAILURES = (
         "CredentialsRefused",
         "{host} refused access to {url}.",
         "Check the URL, and that `secretRef` names a Secret whose credentials may read it.",
-        "Check the URL, and that `git ls-remote` can read it without asking for anything.",
+        "Check the URL and your git credentials: `git ls-remote` must work without asking.",
     ),
     _Failure(
         r"dubious ownership",
