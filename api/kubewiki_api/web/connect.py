@@ -52,7 +52,7 @@ async def _show(here: Visit, key: str | None) -> web.Response:
         "connect.html",
         url=url,
         all_url=f"{call.base_url}/api/mcp",
-        settings=[(s, Markup("\n".join(highlight(s.text, language=s.language)))) for s in settings],
+        clients=[(s, Markup("\n".join(highlight(s.text, language=s.language)))) for s in settings],
         key=key,
         days=KEY_DAYS,
         needs_key=needs_key,

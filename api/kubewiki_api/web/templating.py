@@ -7,7 +7,7 @@ from typing import Any
 from aiohttp import web
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from kubewiki_api.routing import Call
+from kubewiki_api.routing import SERVICES, Call
 from kubewiki_api.web import messages
 from kubewiki_api.web.assets import asset_path
 from kubewiki_api.web.drawings import shortened
@@ -56,12 +56,12 @@ def locale_of(request: web.Request) -> str:
 async def respond(
     asked: Call | web.Request, template: str, /, *, status: int = 200, **context: Any
 ) -> web.Response:
-    """Templates also get `t(key, **values)`, `locale`, `request` and `caller` (None if unknown)."""
+    """Templates also get `t(key, **values)`, `locale`, `request`, `settings` and `caller`, which is
+    None if unknown."""
     request, caller = (asked.request, asked.caller) if isinstance(asked, Call) else (asked, None)
     locale = locale_of(request)
-    text = await asyncio.to_thread(
-        render, template, locale, request=request, caller=caller, **context
-    )
+    given = {"request": request, "caller": caller, "settings": request.app[SERVICES].settings}
+    text = await asyncio.to_thread(render, template, locale, **given | context)
     response = web.Response(
         body=text.encode(errors="replace"),
         status=status,
