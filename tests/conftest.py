@@ -3,17 +3,18 @@ import re
 
 import pytest
 
+from kubewiki.models.environment import ALL_VARIABLES
 from kubewiki.store.database import Database
 from tests.support.postgres import Postgres
 
-_OWN_SETTINGS = re.compile(r"(KUBEWIKI|WIKI|OPENAI|ANTHROPIC|AZURE_OPENAI)_.*|.*_API_KEY|ENDPOINT")
+_OWN_SETTINGS = re.compile(r"(KUBEWIKI|OPENAI|ANTHROPIC|AZURE_OPENAI)_.*")
 
 
 @pytest.fixture(autouse=True)
 def _clean_environment(monkeypatch, tmp_path):
     """No test reaches the developer's provider or data."""
-    for name in filter(_OWN_SETTINGS.fullmatch, list(os.environ)):
-        monkeypatch.delenv(name)
+    for name in [*ALL_VARIABLES, *filter(_OWN_SETTINGS.fullmatch, os.environ)]:
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("KUBEWIKI_DATABASE_URL", f"sqlite:///{tmp_path}/data/kubewiki.db")
 
 

@@ -1,15 +1,23 @@
 import pytest
 
+from kubewiki.codemap.facts import Definition
 from kubewiki.edition import Entry
 from kubewiki.errors import InputError
 from kubewiki.snapshot import Snapshot
 from kubewiki_runner.plan.catalogs import merge
 from kubewiki_runner.plan.proposal import in_reading_order, read_proposal
+from kubewiki_runner.plan.repository_map import main_names
 from tests.support.author import author
 from tests.support.building import module
 from tests.support.provider import Answer
 
 SNAPSHOT = Snapshot.of(dict.fromkeys(["src/a.py", "src/web/[id].ts", "src/web/b.ts", "go.mod"], ""))
+
+
+def test_the_map_names_large_members():
+    spans = {"node": (1, 9), "node.getValue": (10, 200), "node.size": (201, 203), "min": (204, 205)}
+    definitions = [Definition(name, "", *span, "", "") for name, span in spans.items()]
+    assert main_names(definitions) == ["node", "min", "node.getValue"]
 
 
 def test_the_narrowest_pattern_owns_a_file():

@@ -4,11 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from kubewiki.codemap.facts import Definition
 from kubewiki.codemap.files import role_of
 from kubewiki_runner.limits import cut
 from kubewiki_runner.material import Material
 
 _NAMES_A_FILE = 10
+_MEMBERS_A_FILE = 6
+_LARGE_MEMBER = 20
 _FILES_A_FOLDER = 4
 _MAX_DEPTH = 12
 
@@ -50,14 +53,20 @@ def _describe(
     if left < 0:
         return _folders(material, ranked, size), False
     for path in ranked if with_names else ():
-        top = [d for d in material.code_map.definitions(path) if "." not in d.name]
-        largest = sorted(top, key=lambda d: (d.name.startswith("_"), d.start - d.end))
-        names = ", ".join(dict.fromkeys(d.name for d in largest[:_NAMES_A_FILE]))
+        names = ", ".join(main_names(material.code_map.definitions(path)))
         left -= _size([names]) + 1
         if left < 0:
             break
         rows[path] += f": {names}" * bool(names)
     return "\n".join(rows.values()), True
+
+
+def main_names(definitions: Sequence[Definition]) -> list[str]:
+    """The largest public ones. Members count too: they show what a file of one class does."""
+    largest = sorted(definitions, key=lambda d: (d.name.startswith("_"), d.start - d.end))
+    top = [d.name for d in largest if "." not in d.name][:_NAMES_A_FILE]
+    members = [d.name for d in largest if "." in d.name and d.end - d.start >= _LARGE_MEMBER]
+    return list(dict.fromkeys([*top, *members[:_MEMBERS_A_FILE]]))
 
 
 def _folders(material: Material, ranked: Sequence[str], size: int) -> str:
