@@ -9,7 +9,8 @@ from kubewiki_runner.material import Material
 from kubewiki_runner.plan.proposal import depths, one_line
 
 _WHOLE_CATALOG = 12_000
-_PURPOSE = 160
+# Purposes show where a neighbour's subject begins, so they are cut only as far as they must be.
+_PURPOSE_LENGTHS = (500, 160)
 _LISTED_FILES = 60
 _NEARBY = 40
 
@@ -23,14 +24,16 @@ class Briefs:
         self._share = window // 4
         self._depth = depths(catalog)
         self._size = min(_WHOLE_CATALOG, self._share)
-        self._large = len(self._list(catalog, purposes=False).encode()) > self._size
+        self._large = len(self._list(catalog).encode()) > self._size
 
     def system(self, task: str) -> str:
         """`task` is `write` or `revise`."""
-        listing = self._list(self._catalog, purposes=task == "write")
-        if len(listing.encode()) > self._size:
-            listed = (e for e in self._catalog if not (self._large and e.parent))
-            listing = cut(self._list(listed, purposes=False), self._size)
+        lengths = _PURPOSE_LENGTHS if task == "write" else ()
+        listings = (self._list(self._catalog, length) for length in lengths)
+        listed = (e for e in self._catalog if not (self._large and e.parent))
+        listing = next((text for text in listings if len(text.encode()) <= self._size), "") or cut(
+            self._list(listed), self._size
+        )
         parts = [
             kubewiki_prompts.load(task),
             kubewiki_prompts.load("format"),
@@ -56,14 +59,14 @@ class Briefs:
         if self._large:
             family = (entry.slug, entry.parent or entry.slug)
             near = [e for e in self._catalog if e.slug in family or e.parent in family]
-            listing = cut(self._list(near[:_NEARBY], purposes=True), self._share)
+            listing = cut(self._list(near[:_NEARBY], _PURPOSE_LENGTHS[-1]), self._share)
             parts.append(f"Pages nearby:\n{listing}")
         return "\n\n".join(filter(None, parts))
 
-    def _list(self, entries: Iterable[Entry], *, purposes: bool) -> str:
+    def _list(self, entries: Iterable[Entry], purpose_length: int = 0) -> str:
         return "\n".join(
             f"{'  ' * self._depth[e.slug]}- [{e.title}]({e.slug})"
-            + (f": {one_line(e.purpose, _PURPOSE)}" if purposes and e.purpose else "")
+            + (f": {one_line(e.purpose, purpose_length)}" if purpose_length and e.purpose else "")
             for e in entries
         )
 

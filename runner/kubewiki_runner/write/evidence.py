@@ -15,6 +15,8 @@ from kubewiki.source_tools import Line, clip
 from kubewiki_runner.material import Material
 
 _OWN_SHARE = 0.85
+# Of what the page's own files take, where they leave room.
+_MOST_EXTRA = 0.3
 _SIGNATURE_SHARE = 0.25
 _MAX_FILES = 200
 _BORROWED_FILES = 12
@@ -76,9 +78,10 @@ class Evidence:
         # A parent's subject is its children, of which it gets the outline and what else fits.
         main += self._add_files(pack, borrowed, words, min(size * _OWN_SHARE, pack.used + size / 2))
         main = main[:_MAIN_DEFINITIONS]
-        extra = min(size - pack.used, max(pack.used, size / 4) * (1 - _OWN_SHARE) / _OWN_SHARE)
+        extra = min(size - pack.used, max(pack.used, size / 4) * _MOST_EXTRA)
         limit = pack.used + extra
-        pack.add(self._call_sites(main, {*own, *borrowed}), limit - extra / 2)
+        pack.add(self._callees(own, {*own, *borrowed}), limit - extra / 2)
+        pack.add(self._call_sites(main, {*own, *borrowed}), limit - extra / 4)
         names = {d.name.rpartition(".")[2].lower() for _, d in main}
         pack.add(self._passages(names | _words(entry.title)), limit)
         return pack.lines()
@@ -164,11 +167,22 @@ class Evidence:
             yield from (Citation(path, start, start + _PASSAGE_LINES - 1) for path in paths)
             start += _PASSAGE_LINES
 
+    def _callees(self, paths: Sequence[str], have: set[str]) -> Iterator[Citation]:
+        """What these files use from the files that they import. A writer would ask for it."""
+        for path in paths[:_BORROWED_FILES]:
+            if role_of(path) != "source" or path not in self._map.facts:
+                continue
+            used = {name for name, _ in self._map.facts[path].references}
+            imported = self._map.ranked(set(self._map.imports.get(path, ())) - have)
+            for home, definition in self._by_importance(imported, set()):
+                if definition.name.rpartition(".")[2] in used:
+                    yield self._body(home, definition)
+
     def _call_sites(
         self, definitions: Sequence[tuple[str, Definition]], own: set[str]
     ) -> Iterator[Citation]:
         for home, definition in definitions:
-            importers = set(self._map.importers.get(home, ())) - own
+            importers = {p for p in self._map.importers.get(home, ()) if role_of(p) != "test"} - own
             users = ((p, n) for p, n in self._map.users(definition.name) if p in importers)
             for path, number in islice(users, 2):
                 yield Citation(path, number - _CALL_CONTEXT, number + _CALL_CONTEXT)
