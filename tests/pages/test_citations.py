@@ -41,7 +41,12 @@ def test_a_slip_is_mended(check, written, canonical):
     checked = check(f"It runs {written} well.")
     assert checked.faults == []
     assert checked.sound == checked.body == f"# App\n\nIt runs {canonical} well.\n"
-    assert checked.mended["citation"] or checked.mended["link"]
+
+
+def test_the_scorecard_counts_slips_and_not_proper_short_forms(check):
+    assert check("It runs [[app.py:3-8]] [[src/app.py:3]] [[app.py#make_app]].").mended == {}
+    slips = check("It runs [[src/app.py:1-13]] [[app.py:8-3]] ![[long.py:1-300]].")
+    assert slips.mended == {"citation": 3}
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,10 @@ _LAYOUT = re.compile(
 _HEADING_IN_FENCE = re.compile(r"\n\n(?=#{2,6} )")
 _WITH_LINES = re.compile(r"[:#]L?\d+(?:[-–]L?\d+)?$")
 
-Mend = tuple[Check, list[Edit]]
+_PROPER = re.compile(r"(!?)\[\[[^:#]+(?::(?:\d+-)?(\d+)|#[\w.]+)\]\]")
+
+Mend = tuple[Check | None, list[Edit]]
+"""With no check, the edits only spell out what was right."""
 
 
 def canonical(text: str, span: Span, resolver: Resolver) -> str:
@@ -54,7 +57,7 @@ class Mender:
         edits = []
         for check, found in mends:
             if any(text[edit.start : edit.end] != edit.text for edit in found):
-                mended[check] += 1
+                mended.update([check] if check else [])
                 edits += found
         return apply(text, edits)
 
@@ -87,9 +90,11 @@ class Mender:
             return "link", [Edit(start, end, f"[{name}]({inside})")]
         if self.resolver.is_citation(inside):
             try:
-                return "citation", [Edit(start, end, canonical(text, span, self.resolver))]
+                full = canonical(text, span, self.resolver)
             except BadCitation:
                 return "citation", []
+            edits = [Edit(start, end, full)]
+            return (None if _spells_out(text[start:end], full) else "citation"), edits
         if re.fullmatch(r"[^\W\d][\w -]*", inside):
             return "link", [Edit(start, end, _as_code(inside))]
         start += text[start] == "!"
@@ -124,6 +129,12 @@ class Mender:
         if (code := _as_code(label)) != label:
             return [Edit(link.start, link.end, code)]
         return unlink(link)
+
+
+def _spells_out(written: str, full: str) -> bool:
+    """One line, a definition's name and a path's suffix are all proper ways to cite."""
+    before, after = _PROPER.fullmatch(written), _PROPER.fullmatch(full)
+    return bool(before and after and before[1] == after[1] and before[2] in (None, after[2]))
 
 
 def _as_code(text: str) -> str:
