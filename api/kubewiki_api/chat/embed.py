@@ -10,11 +10,9 @@ from aiohttp import web
 from pydantic import Field
 
 from kubewiki.errors import NotFoundError
-from kubewiki.reading.access import ANONYMOUS, OWNER, ForbiddenError, sign_in_first
-from kubewiki.reading.library import Reader
-from kubewiki.reading.view import View
+from kubewiki.reading.access import ForbiddenError
 from kubewiki.store import conversations
-from kubewiki_api.chat import wire
+from kubewiki_api.chat import sponsors, wire
 from kubewiki_api.chat.question import Answer, Content, Question, Sponsor
 from kubewiki_api.chat.service import Admitted
 from kubewiki_api.chat.settings import EmbedApp
@@ -91,8 +89,7 @@ async def embed_stream(call: Call, body: AppAsk) -> web.StreamResponse:
     """Ask about an app's wikis. Events: content, then done or error."""
     app = _admit(call, body.app_id)
     text, history = wire.asked(body.messages)
-    reader = call.services.library.reader(OWNER if app.expose_private else ANONYMOUS)
-    views = await _views(reader, app)
+    reader, views = await sponsors.open_wikis(call.services.library, app)
     # Visitors could not open the pages of a wiki that is not public.
     is_public = all(view.wiki.visibility == "Public" for view in views)
     question = Question(text, views, history, base_url=call.base_url if is_public else "")
@@ -106,12 +103,7 @@ async def embed_stream(call: Call, body: AppAsk) -> web.StreamResponse:
 @routes.get(f"{_EMBED}/questions")
 async def embed_questions(call: Call, params: LogParams) -> Log:
     """What an app's visitors asked in the last 90 days, newest first. For administrators."""
-    if call.caller.kind == "anonymous":
-        raise sign_in_first()
-    if not await call.reader.may("update", ""):
-        raise ForbiddenError(
-            "Forbidden", "This log needs a role that may update wikirepositories in all namespaces."
-        )
+    await sponsors.require_administrator(call.reader)
     app = _app(call, params.app_id)
     found = await call.reader.database.read(
         conversations.questions_of, app.id, params.before, params.limit
@@ -134,17 +126,6 @@ async def _frames(call: Call, admitted: Admitted) -> AsyncGenerator[wire.Frame]:
                 yield "content", event.text
             elif isinstance(event, Answer):
                 yield "done", wire.summary(event)
-
-
-async def _views(reader: Reader, app: EmbedApp) -> list[View]:
-    try:
-        return [await reader.open(address) for address in app.wikis]
-    except NotFoundError:
-        raise NotFoundError(
-            "RepositoryNotFound",
-            "A wiki of this app is missing, has no pages or is not Public. Ask an administrator "
-            "to check the app's wikis and exposePrivate.",
-        ) from None
 
 
 def _admit(call: Call, app_id: str) -> EmbedApp:

@@ -49,6 +49,10 @@ class Chat:
         self._clients = providers.Clients()
         self._extensions = Extensions(settings)
 
+    @property
+    def is_draining(self) -> bool:
+        return self._pace.draining
+
     def drain(self) -> None:
         """Make the answers under way stop reading and finish."""
         self._pace.draining = True

@@ -42,17 +42,23 @@ class ChatSettings(Spec):
     """Each folder in it holds a SKILL.md."""
 
 
-class EmbedApp(Spec):
+class Sponsored(Spec):
+    """An app or a bot. What it may do is said here, and not by the rights of those who ask."""
+
     id: _Id
-    name: Name = "Ask the wiki"
     wikis: Annotated[list[Name], Field(min_length=1, max_length=MAX_WIKIS)]
+    questions_per_minute: _PerMinute = 20
+    """For all who ask it together."""
+    monthly_budget: Budget | None = None
+    expose_private: bool = False
+    """Answer whoever can reach it about these wikis, even if they are not Public."""
+
+
+class EmbedApp(Sponsored):
+    name: Name = "Ask the wiki"
     allowed_origins: Annotated[list[_Origin], Field(min_length=1)]
     """Such as `https://example.com`, or `https://*.example.com` for its subdomains."""
-    questions_per_minute: _PerMinute = 20
-    """For all its visitors together."""
     monthly_budget: Budget
-    expose_private: bool = False
-    """Answer anyone who can reach this server about these wikis, even if they are not Public."""
 
     def allows(self, origin: str) -> bool:
         origin = plain_origin(origin)

@@ -18,6 +18,7 @@ from sqlalchemy import (
     update,
 )
 
+from kubewiki.store import bot_messages
 from kubewiki.store.schema import Json, Serial, Time, metadata, new_id, now, part_of, required
 
 KEEP = timedelta(days=90)
@@ -195,3 +196,4 @@ def expire(connection: Connection, at: datetime) -> None:
     shared = select(shares.c.id).where(shares.c.conversation_id == conversations.c.id).exists()
     connection.execute(delete(conversations).where(conversations.c.updated_at < at - KEEP, ~shared))
     connection.execute(delete(app_questions).where(app_questions.c.created_at < at - KEEP))
+    bot_messages.expire(connection, at - KEEP)

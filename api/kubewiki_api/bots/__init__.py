@@ -1,0 +1,1 @@
+"""Bots that answer in Slack, Feishu, QQ and WeChat."""

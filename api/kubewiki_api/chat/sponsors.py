@@ -1,0 +1,29 @@
+"""What apps and bots share: the wikis that they are given, and who oversees them."""
+
+from kubewiki.errors import NotFoundError
+from kubewiki.reading.access import ANONYMOUS, OWNER, ForbiddenError, sign_in_first
+from kubewiki.reading.library import Library, Reader
+from kubewiki.reading.view import View
+from kubewiki_api.chat.settings import Sponsored
+
+
+async def open_wikis(library: Library, sponsored: Sponsored) -> tuple[Reader, list[View]]:
+    reader = library.reader(OWNER if sponsored.expose_private else ANONYMOUS)
+    try:
+        return reader, [await reader.open(address) for address in sponsored.wikis]
+    except NotFoundError:
+        raise NotFoundError(
+            "RepositoryNotFound",
+            f"A wiki of {sponsored.id} is missing, has no pages or is not Public. Ask an "
+            "administrator to check its wikis and exposePrivate.",
+        ) from None
+
+
+async def require_administrator(reader: Reader) -> None:
+    """What people asked may quote any wiki, and is nobody's but theirs."""
+    if reader.caller.kind == "anonymous":
+        raise sign_in_first()
+    if not await reader.may("update", ""):
+        raise ForbiddenError(
+            "Forbidden", "This needs a role that may update wikirepositories in all namespaces."
+        )
