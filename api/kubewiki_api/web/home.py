@@ -1,6 +1,7 @@
 """The home page: the wikis that the visitor may read."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Annotated
 
 from aiohttp import web
@@ -8,6 +9,7 @@ from pydantic import Field, StringConstraints
 
 from kubewiki.reading import addresses
 from kubewiki.store.directory import Listed
+from kubewiki_api.following.shelves import Shelves, shelves_of
 from kubewiki_api.rest.common import status_of
 from kubewiki_api.routing import Call, Model, Routes
 from kubewiki_api.web import finding
@@ -26,6 +28,10 @@ class Filters(Model):
     """The programming language."""
     page: Annotated[int, Field(ge=1)] = 1
 
+    @property
+    def keeps_all(self) -> bool:
+        return not (self.q or self.namespace or self.language) and self.page == 1
+
     def keep(self, listed: Listed) -> bool:
         wiki = listed.wiki
         about = f"{wiki.address} {wiki.source.web_url or ''} {wiki.primary_language}".casefold()
@@ -42,17 +48,21 @@ async def show_home(call: Call, params: Filters) -> web.Response:
     readable = await call.reader.wikis()
     kept = list(filter(params.keep, readable))
     shown = kept[(params.page - 1) * PAGE_SIZE :][:PAGE_SIZE]
-    runs = await call.reader.last_runs([listed for listed in shown if not listed.editions])
-    cards = [
-        {
-            "wiki": listed.wiki,
-            "url": Links(listed.wiki.address).page(),
-            "status": status_of(listed, runs),
-            "edition": call.reader.view(listed).edition if listed.editions else None,
-            "branch": addresses.default_branch(listed),
-        }
-        for listed in shown
-    ]
+    own = await shelves_of(call.reader, readable) if params.keeps_all else Shelves()
+    runs = await call.reader.last_runs([x for x in (*shown, *own.followed) if not x.editions])
+
+    def cards(wikis: Sequence[Listed]) -> list[dict[str, object]]:
+        return [
+            {
+                "wiki": listed.wiki,
+                "url": Links(listed.wiki.address).page(),
+                "status": status_of(listed, runs),
+                "edition": call.reader.view(listed).edition if listed.editions else None,
+                "branch": addresses.default_branch(listed),
+            }
+            for listed in wikis
+        ]
+
     languages = Counter(filter(None, (listed.wiki.primary_language for listed in readable)))
     chosen = filter(params.model_copy(update={"q": ""}).keep, readable) if params.q else ()
     views = [call.reader.view(listed) for listed in chosen if listed.editions]
@@ -60,7 +70,11 @@ async def show_home(call: Call, params: Filters) -> web.Response:
         call,
         "home.html",
         filters=params,
-        cards=cards,
+        cards=cards(shown),
+        own=own,
+        followed=cards(own.followed),
+        recommended=cards(own.recommended),
+        links_of=Links,
         results=await finding.in_all(views, params.q) if params.q else [],
         total=len(readable),
         more=len(kept) > params.page * PAGE_SIZE,

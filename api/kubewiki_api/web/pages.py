@@ -47,6 +47,7 @@ async def show_page(call: Call, params: PagePlace) -> web.Response:
     slug = params.slug.strip().lower()
     entries = {entry.slug: entry for entry, _ in await here.view.contents()}
     if slug in entries or (entries and not slug):
+        call.services.library.tally.count(call.caller, listed.wiki.id)
         return await here.show("page.html", **await here.screens.page(slug))
     similar = [entries[near] for near in get_close_matches(slug[:100], entries, 5, 0.5)]
     return await here.show("missing.html", status=404, slug=slug[:100], similar=similar)

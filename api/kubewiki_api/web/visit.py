@@ -7,6 +7,7 @@ from aiohttp import web
 from pydantic import Field
 
 from kubewiki.reading import addresses
+from kubewiki.reading.following import Following
 from kubewiki.reading.view import View
 from kubewiki.store.directory import Listed
 from kubewiki.store.runs import Run
@@ -39,7 +40,10 @@ class Visit:
         """Render a template that extends wiki.html."""
         call, view, listed = self.call, self.view, self.listed
         frame = {} if "tree" in context else await self.screens.frame()
+        interests = await Following(call.reader).interests(listed)
         around: Context = {
+            "is_bookmarked": bool(interests.bookmarks),
+            "is_subscribed": bool(interests.subscriptions),
             "branches": list(listed.branches),
             "languages": addresses.languages(listed, view.branch),
             "newest": listed.editions[view.branch][view.edition.language],

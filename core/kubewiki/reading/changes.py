@@ -2,6 +2,7 @@
 
 import asyncio
 import difflib
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal, NamedTuple
@@ -9,18 +10,31 @@ from typing import Literal, NamedTuple
 from kubewiki.edition import Citation, Entry, Page
 from kubewiki.errors import InputError
 from kubewiki.pages.format import citations_of, replace_citations
+from kubewiki.reading.cache import Cache
 from kubewiki.reading.library import Reader
 from kubewiki.reading.view import View
 from kubewiki.snapshot import Snapshot, split_lines
 from kubewiki.specs.base import seconds
 
+Kind = Literal["added", "removed", "changed"]
+
+
+class Changed(NamedTuple):
+    slug: str
+    title: str
+    change: Kind
+
 
 class Change(NamedTuple):
     slug: str
     title: str
-    change: Literal["added", "removed", "changed"]
+    change: Kind
     diff: str
     """Unified, of the page in the agents' format."""
+
+
+# Keyed by the ids of two editions, which never change.
+_summaries: Cache[Sequence[Changed]] = Cache(8_000_000, lambda pages: 400 + 300 * len(pages))
 
 
 def moment(text: str) -> datetime:
@@ -46,17 +60,30 @@ async def earlier(reader: Reader, view: View, since: datetime | None) -> View:
 
 async def between(old: View, new: View) -> list[Change]:
     """In the reading order of `new`, then the pages that went."""
+    return [await _change(*found) async for found in _differing(old, new)]
+
+
+async def summary(old: View, new: View) -> Sequence[Changed]:
+    """The same, without the diffs."""
+
+    async def load() -> list[Changed]:
+        return [Changed(e.slug, e.title, kind) async for e, kind, _, _ in _differing(old, new)]
+
+    return await _summaries.get((old.edition.id, new.edition.id), load)
+
+
+async def _differing(old: View, new: View) -> AsyncIterator[tuple[Entry, Kind, str, str]]:
     before = {entry.slug: (entry, page) for entry, page in await old.stored()}
-    changes = []
     for entry, page in await new.stored():
         if entry.slug not in before:
-            changes.append(await _change(entry, "added", "", page.body))
+            yield entry, "added", "", page.body
             continue
         old_entry, old_page = before.pop(entry.slug)
         body = await _as_if_moved(old, old_page, new, page)
         if body != page.body or old_entry.title != entry.title:
-            changes.append(await _change(entry, "changed", body, page.body))
-    return changes + [await _change(e, "removed", page.body, "") for e, page in before.values()]
+            yield entry, "changed", body, page.body
+    for entry, page in before.values():
+        yield entry, "removed", page.body, ""
 
 
 async def _as_if_moved(old: View, old_page: Page, new: View, new_page: Page) -> str:
@@ -86,9 +113,7 @@ def cited_text(snapshot: Snapshot, citation: Citation) -> str:
     return "\n".join(snapshot.lines(path)[start - 1 : end]) if path in snapshot.files else ""
 
 
-async def _change(
-    entry: Entry, kind: Literal["added", "removed", "changed"], old: str, new: str
-) -> Change:
+async def _change(entry: Entry, kind: Kind, old: str, new: str) -> Change:
     lines = difflib.unified_diff(
         split_lines(old), split_lines(new), f"a/{entry.slug}", f"b/{entry.slug}", n=1, lineterm=""
     )

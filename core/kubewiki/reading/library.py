@@ -9,6 +9,7 @@ from kubewiki.reading import addresses
 from kubewiki.reading.access import Access, Caller, Permission, Verb, refusal
 from kubewiki.reading.addresses import AmbiguousError, Directory
 from kubewiki.reading.cache import Cache
+from kubewiki.reading.tally import Tally
 from kubewiki.reading.view import Shelf, View
 from kubewiki.specs.base import language_tag
 from kubewiki.store import directory, editions, runs
@@ -27,6 +28,7 @@ class Library:
         self.database = database
         self.access = access or Access()
         self.shelf = Shelf(database)
+        self.tally = Tally(database)
         self._last = Directory({})
         self._fresh: Cache[Directory] = Cache(1, seconds=FRESH_SECONDS)
         self._changes = 0
@@ -59,7 +61,7 @@ class Reader:
 
     async def wikis(self) -> list[Listed]:
         """In the order of their addresses."""
-        return await self._readable((await self.library.directory()).all)
+        return await self.readable((await self.library.directory()).all)
 
     async def wiki(self, address: str) -> Listed:
         """By `namespace/name`, or else by its git URL or that URL's path."""
@@ -67,7 +69,7 @@ class Reader:
         listed = known.at(address)
         if listed and await self._access.may_read(self.caller, listed.wiki):
             return listed
-        found = await self._readable(known.of_source(address))
+        found = await self.readable(known.of_source(address))
         if len(found) > 1:
             raise AmbiguousError(address, [listed.wiki.address for listed in found])
         if not found:
@@ -136,7 +138,7 @@ class Reader:
         run = await self.database.read(directory.find_run, run_id)
         for listed in (await self.library.directory()).all if run else ():
             for name, key in listed.branches.items():
-                if run and key == run.branch_id and await self._readable([listed]):
+                if run and key == run.branch_id and await self.readable([listed]):
                     return listed, name, run
         raise NotFoundError(
             "TaskNotFound", "There is no such run. Take an id from a wiki's branches."
@@ -157,6 +159,6 @@ class Reader:
         if not await self._access.may_chat(self.caller, wiki):
             raise refusal(self.caller, Permission("create", wiki.namespace, wiki.name, "chat"))
 
-    async def _readable(self, candidates: Sequence[Listed]) -> list[Listed]:
+    async def readable(self, candidates: Sequence[Listed]) -> list[Listed]:
         ids = await self._access.readable(self.caller, [listed.wiki for listed in candidates])
         return [listed for listed in candidates if listed.wiki.id in ids]

@@ -1,0 +1,1 @@
+"""Bookmarks, subscriptions with their feeds and webhooks, and recommendations."""

@@ -1,0 +1,110 @@
+"""A wiki's Follow page, and the one form that every button of following sends."""
+
+from typing import Annotated, Literal
+
+from aiohttp import web
+from pydantic import Field
+
+from kubewiki.errors import InputError
+from kubewiki.reading import addresses
+from kubewiki.reading.following import Following
+from kubewiki_api.access.guard import GUARD
+from kubewiki_api.failures import status_of
+from kubewiki_api.following.feeds import OWN_FEED
+from kubewiki_api.following.rest import NewWebhook, webhook_statuses
+from kubewiki_api.following.webhooks import WEBHOOKS
+from kubewiki_api.routing import Call, Model, Routes
+from kubewiki_api.web.connect import KEY_DAYS
+from kubewiki_api.web.forms import read_form, require_own_page
+from kubewiki_api.web.links import VIEWS
+from kubewiki_api.web.templating import HTML, see_other
+from kubewiki_api.web.visit import Place, Visit, visit
+
+routes = Routes()
+
+
+class Choice(Model):
+    do: Literal[
+        "bookmark", "unbookmark", "subscribe", "unsubscribe", "dislike", "undislike", "seen"
+    ]
+    back: Annotated[str, Field(pattern=r"^/((\?|wiki/)[!-~]*)?$", max_length=4000)] = "/"
+    """The home page, or one of a wiki."""
+
+
+@routes.get(f"{VIEWS}/follow", **HTML)
+async def show_following(call: Call, params: Place) -> web.Response:
+    """The visitor's subscription, the feeds and the webhook."""
+    return await _show(await visit(call, params))
+
+
+@routes.post(f"{VIEWS}/follow", **HTML)
+async def follow(call: Call, params: Place) -> web.Response:
+    """Pressing a button twice does what pressing it once does."""
+    following, listed = Following(call.reader), await call.reader.wiki(params.address)
+    choice = await read_form(call, Choice)
+    match choice.do:
+        case "bookmark" | "dislike":
+            await following.mark(choice.do, listed)
+        case "unbookmark":
+            await following.unmark("bookmark", listed.wiki.id)
+        case "undislike":
+            await following.unmark("dislike", listed.wiki.id)
+        case "subscribe":
+            await following.subscribe(listed, params.branch, params.lang)
+        case "unsubscribe":
+            await following.unsubscribe(listed.wiki.id)
+        case "seen":
+            await following.mark_seen(listed, params.edition)
+    return see_other(choice.back)
+
+
+@routes.post(f"{VIEWS}/follow/webhook", **HTML)
+async def show_new_webhook(call: Call, params: Place) -> web.Response:
+    """Set the webhook, and show its secret."""
+    here = await visit(call, params)
+    url = (await read_form(call, NewWebhook)).url
+    try:
+        secret = await call.request.app[WEBHOOKS].set(call, here.listed, url)
+    except InputError as error:
+        return await _show(here, status_of(error), typed=url, error=error.message)
+    return await _show(here, secret=secret)
+
+
+@routes.post(f"{VIEWS}/follow/webhook/remove", **HTML)
+async def drop_webhook(call: Call, params: Place) -> web.Response:
+    """Remove the webhook."""
+    here = await visit(call, params)
+    require_own_page(call)
+    await call.request.app[WEBHOOKS].remove(call, here.listed)
+    return see_other(here.links.view("follow"))
+
+
+@routes.post(f"{VIEWS}/follow/key", **HTML)
+async def show_feed_key(call: Call, params: Place) -> web.Response:
+    """Make an API key for a feed reader, and show it."""
+    here = await visit(call, params)
+    require_own_page(call)
+    _, key = await call.request.app[GUARD].keys.make(call.reader, "Feed reader", KEY_DAYS)
+    return await _show(here, key=key)
+
+
+async def _show(here: Visit, status: int = 200, **extra: str) -> web.Response:
+    call, wiki, settings = here.call, here.view.wiki, here.call.services.settings
+    subscription = (await Following(call.reader).interests(here.listed)).subscriptions.get(wiki.id)
+    webhooks = await webhook_statuses(call, [subscription]) if subscription else {}
+    response = await here.show(
+        "follow.html",
+        status=status,
+        subscription=subscription,
+        default_branch=addresses.default_branch(here.listed),
+        webhook=next(iter(webhooks.values()), None),
+        webhooks_enabled=call.request.app[WEBHOOKS].enabled,
+        feed_url=call.base_url + here.links.view("feed.atom", edition=None),
+        own_feed_url=call.base_url + OWN_FEED,
+        has_keys=bool(settings.cluster or settings.token),
+        days=KEY_DAYS,
+        **extra,
+    )
+    if extra:
+        response.headers["Cache-Control"] = "no-store"
+    return response

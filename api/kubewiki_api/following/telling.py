@@ -1,0 +1,42 @@
+"""An update with its links, as the home page, feeds and webhooks all give it."""
+
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from kubewiki.reading.changes import Kind
+from kubewiki.reading.updates import Update
+from kubewiki_api.rest.common import OfEdition
+from kubewiki_api.routing import Model
+from kubewiki_api.web.links import Links
+
+
+class ToldPage(Model):
+    slug: str
+    title: str
+    change: Kind
+    url: str
+
+
+class Told(OfEdition):
+    start: Annotated[int | None, Field(alias="from")]
+    """The edition that this one is compared with. None for a first one."""
+    url: str
+    """Of the diff, if there is one."""
+    pages: list[ToldPage]
+
+    @classmethod
+    def about(cls, update: Update, origin: str = "") -> Self:
+        """Links with an origin are kept elsewhere, so they name the edition that they mean."""
+        view, start = update.view, update.before and update.before.number
+        pinned = view.edition.number if origin else None
+        links = Links(view.wiki.address, view.branch, view.edition.language, pinned, origin)
+        pages = [
+            ToldPage(
+                **page._asdict(),
+                url=links.page(page.slug, edition=start if page.change == "removed" else pinned),
+            )
+            for page in update.pages
+        ]
+        diff = links.view("changes", **{"from": start})
+        return cls.of(view, start=start, url=diff if start and pages else links.page(), pages=pages)
