@@ -1,6 +1,7 @@
 """What a writer has in its prompt before it reads anything."""
 
 from tests.support.author import shown, title_of
+from tests.support.building import module
 
 FILES = {
     "app/till.py": "from app.tax import rate\n\n\ndef ring_up(price):\n    return price * rate()\n",
@@ -24,3 +25,13 @@ async def test_the_pack_has_what_a_file_uses_and_who_uses_it(shop):
     pack = pack_of(shop, "Till")
     assert "return price * rate()" in pack and "return 1.2" in pack and "print(ring_up(3))" in pack
     assert "def unused" not in pack and "assert ring_up" not in pack
+
+
+async def test_a_large_file_gives_the_pages_subject_and_what_that_calls(shop):
+    refunds = "\n\ndef refund(order):\n    return undo(order)\n\n\ndef undo(x):\n    return -x\n"
+    pages = [{"title": "Rest", "files": ["shop/"]}, {"title": "Refunds", "files": ["big.py"]}]
+    await shop.update(
+        {"big.py": module("big", 100) + refunds}, pages=pages, generation={"evidenceTokens": 1000}
+    )
+    pack = pack_of(shop, "Refunds")
+    assert "return undo(order)" in pack and "return -x" in pack and "value + 99" not in pack

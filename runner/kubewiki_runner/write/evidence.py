@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -13,6 +13,7 @@ from kubewiki.codemap.files import role_of
 from kubewiki.edition import Catalog, Citation, Entry
 from kubewiki.source_tools import Line, clip
 from kubewiki_runner.material import Material
+from kubewiki_runner.write.importance import Importance
 
 _OWN_SHARE = 0.85
 # Of what the page's own files take, where they leave room.
@@ -68,15 +69,17 @@ class Evidence:
         self._files = material.snapshot.files
         self._map = material.code_map
         self._lines = lru_cache(_MAX_FILES)(material.snapshot.lines)
+        self._importance = Importance(self._map, self._lines)
 
     def for_page(self, entry: Entry, size: int) -> list[Line]:
         own = self._in_order(entry.files)
         borrowed = [path for path in self._borrowed(entry) if path not in own]
-        words = _words(f"{entry.title} {entry.purpose}")
+        subject = " ".join([entry.title, entry.purpose, *entry.notes])
         pack = _Pack(self._material)
-        main = self._add_files(pack, own, words, size * (0.6 if borrowed else _OWN_SHARE))
+        main = self._add_files(pack, own, subject, size * (0.6 if borrowed else _OWN_SHARE))
         # A parent's subject is its children, of which it gets the outline and what else fits.
-        main += self._add_files(pack, borrowed, words, min(size * _OWN_SHARE, pack.used + size / 2))
+        limit = min(size * _OWN_SHARE, pack.used + size / 2)
+        main += self._add_files(pack, borrowed, subject, limit)
         main = main[:_MAIN_DEFINITIONS]
         extra = min(size - pack.used, max(pack.used, size / 4) * _MOST_EXTRA)
         limit = pack.used + extra
@@ -88,14 +91,14 @@ class Evidence:
 
     def of_files(self, paths: Sequence[str], size: int) -> list[Line]:
         pack = _Pack(self._material)
-        self._add_files(pack, self._in_order(paths), set(), size)
+        self._add_files(pack, self._in_order(paths), "", size)
         return pack.lines()
 
     def _add_files(
-        self, pack: _Pack, paths: Sequence[str], words: set[str], limit: float
+        self, pack: _Pack, paths: Sequence[str], subject: str, limit: float
     ) -> list[tuple[str, Definition]]:
         """Returns the files' definitions, the most important first."""
-        definitions = self._by_importance(paths, words)
+        definitions = self._importance.order(paths, subject)
         whole = [Citation(path, 1, self._files[path].lines) for path in paths]
         needed = sum(self._files[p].size + 7 * self._files[p].lines + _FILE_TAG for p in paths)
         if pack.used + needed > limit:
@@ -125,21 +128,6 @@ class Evidence:
                     family.add(other.slug)
             pool = [p for e in self._catalog if e.parent in family for p in e.files]
         return self._map.ranked(set(pool))[:_BORROWED_FILES]
-
-    def _by_importance(self, paths: Sequence[str], words: set[str]) -> list[tuple[str, Definition]]:
-        def importance(position: int, definition: Definition) -> float:
-            name = definition.name.rpartition(".")[2]
-            named = name.lower() in words or not words.isdisjoint(_parts(name))
-            substance = math.log(3 + min(definition.end - definition.start, _LONG_DEFINITION))
-            use = math.log(3 + min(self._uses[name], 20))
-            return substance * use * (3 if named else 1) / math.sqrt(2 + position)
-
-        scored = [
-            (importance(position, definition), path, definition)
-            for position, path in enumerate(paths)
-            for definition in self._map.definitions(path)
-        ]
-        return [(path, d) for _, path, d in sorted(scored, key=lambda item: -item[0])]
 
     def _head_end(self, path: str, definition: Definition) -> int:
         """The line that names the definition, which comes after any decorators."""
@@ -174,7 +162,7 @@ class Evidence:
                 continue
             used = {name for name, _ in self._map.facts[path].references}
             imported = self._map.ranked(set(self._map.imports.get(path, ())) - have)
-            for home, definition in self._by_importance(imported, set()):
+            for home, definition in self._importance.order(imported, ""):
                 if definition.name.rpartition(".")[2] in used:
                     yield self._body(home, definition)
 
@@ -209,17 +197,9 @@ class Evidence:
                     index[word].append(passage)
         return index
 
-    @cached_property
-    def _uses(self) -> Counter[str]:
-        return Counter(name for facts in self._map.facts.values() for name, _ in facts.references)
-
 
 def _words(text: str) -> set[str]:
     return {word.lower() for word in _WORD.findall(text)}
-
-
-def _parts(name: str) -> set[str]:
-    return {part.lower() for part in re.findall(r"[A-Z]?[a-z]{3,}", name)}
 
 
 def _is_comment(line: str) -> bool:
