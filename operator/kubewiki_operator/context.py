@@ -55,9 +55,8 @@ class Context:
         asked, uid = self._namespaces.get(name, (0, ""))
         if not uid or asked <= since:
             asked = time.monotonic()
-            uid = (await self.cluster.request("GET", NAMESPACES.path(None, name)))["metadata"][
-                "uid"
-            ]
+            namespace = await self.cluster.send("GET", NAMESPACES.path(None, name))
+            uid = namespace["metadata"]["uid"]
             self._namespaces[name] = (asked, uid)
         return uid
 
@@ -70,7 +69,7 @@ class Context:
         patch = {"metadata": {"uid": body["metadata"]["uid"]}, "status": status.model_dump()}
         path = resource.path(*key) + "/status"
         try:
-            self.mirror.put(resource, await self.cluster.request("PATCH", path, patch))
+            self.mirror.put(resource, await self.cluster.send("PATCH", path, patch))
         except ApiError as error:
             if error.status == 404:
                 return

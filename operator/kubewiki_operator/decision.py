@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from kubewiki.cost import Amount, dollars
-from kubewiki.specs.base import Budget
 from kubewiki.specs.content import ContentSpec
 from kubewiki_operator.jobs import RETRYABLE
 from kubewiki_operator.records import Attempt, BranchRecord, Observed, Problem
@@ -42,7 +39,8 @@ def decide(record: BranchRecord, goal: Goal, observed: Observed, now: datetime) 
     if branch.name in observed.regenerate_branches:
         return Step("start")
     problem = trouble(record, goal)
-    if is_built(record, goal) and branch.built_revision == branch.head and not problem:
+    settled = is_built(record, goal) and not _awaits_correction(record, goal)
+    if settled and branch.built_revision == branch.head and not problem:
         return Step("rest")
     if run and run.finished_at and problem and _is_retry(record, goal):
         if record.attempt.fingerprint != goal.fingerprint:
@@ -51,7 +49,7 @@ def decide(record: BranchRecord, goal: Goal, observed: Observed, now: datetime) 
             return _not_before(_next_month(run.finished_at), now, problem.message)
         until = run.finished_at + _BACKOFF[min(record.attempt.failures, len(_BACKOFF) - 1)]
         return _not_before(until, now, f"{problem.message} The next try is at {_clock(until)}.")
-    if not is_built(record, goal):
+    if not settled:
         return Step("start")
     paid = _last_paid(record)
     if paid and goal.min_update_interval and now < (until := paid + goal.min_update_interval):
@@ -90,19 +88,16 @@ def next_attempt(record: BranchRecord, goal: Goal, observed: Observed) -> Attemp
     problem = trouble(record, goal)
     asked_for = record.branch.name in observed.regenerate_branches
     retry = problem is not None and _is_retry(record, goal) and not asked_for
-    # Retries share one budget, or a run that keeps failing could spend it again and again.
-    spent = record.attempt.spent_before.plus(record.spent) if retry else Amount()
-    generation = goal.content.generation
-    if generation.budget:
-        generation = generation.model_copy(update={"budget": _left_of(generation.budget, spent)})
     unchanged = record.attempt.fingerprint == goal.fingerprint
+    # A run that goes on from an unfinished one keeps its pages, which saw no newer correction.
+    corrects = goal.has_provider and (not record.run or record.run.state == "succeeded")
     return Attempt(
         head=record.branch.head,
         fingerprint=goal.fingerprint,
-        content=goal.content.model_copy(update={"generation": generation}),
+        content=goal.content,
+        corrections=record.corrections if corrects else record.attempt.corrections,
         follows=problem,
         failures=record.attempt.failures + 1 if retry and unchanged else 0,
-        spent_before=spent,
         last_paid=_last_paid(record),
     )
 
@@ -117,6 +112,12 @@ def pages_to_regenerate(record: BranchRecord, observed: Observed) -> Sequence[st
     return None
 
 
+def _awaits_correction(record: BranchRecord, goal: Goal) -> bool:
+    cancelled = record.run and record.run.state == "cancelled"
+    given = () if cancelled else record.attempt.corrections
+    return goal.has_provider and not set(record.corrections) <= set(given)
+
+
 def _is_retry(record: BranchRecord, goal: Goal) -> bool:
     """A run may take a newer head than it was asked for, or go on with an older one."""
     run = record.run
@@ -128,13 +129,6 @@ def _is_retry(record: BranchRecord, goal: Goal) -> bool:
 def _last_paid(record: BranchRecord) -> datetime | None:
     return (
         record.run.finished_at if record.run and record.spent.tokens else record.attempt.last_paid
-    )
-
-
-def _left_of(budget: Budget, spent: Amount) -> Budget:
-    return Budget(
-        tokens=budget.tokens and max(0, budget.tokens - spent.tokens),
-        usd=budget.usd and dollars(max(0, int(Decimal(budget.usd).scaleb(9)) - spent.nano_usd)),
     )
 
 

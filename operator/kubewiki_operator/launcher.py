@@ -160,7 +160,7 @@ class Launcher:
     async def _delete(self, job: Object) -> None:
         try:
             options = {"propagationPolicy": "Background"}
-            await self._context.cluster.request("DELETE", JOBS.path(*key_of(job)), options)
+            await self._context.cluster.send("DELETE", JOBS.path(*key_of(job)), options)
         except ApiError as error:
             if error.status != 404:
                 raise

@@ -51,9 +51,9 @@ class Lease:
     async def release(self) -> None:
         with suppress(ApiError, TimeoutError):
             async with asyncio.timeout(3):
-                lease = await self._cluster.request("GET", self._path)
+                lease = await self._cluster.send("GET", self._path)
                 if lease["spec"].get("holderIdentity") == self._identity:
-                    await self._cluster.request("PUT", self._path, lease | {"spec": {}})
+                    await self._cluster.send("PUT", self._path, lease | {"spec": {}})
 
     async def _claim(self) -> bool:
         mine = {
@@ -68,7 +68,7 @@ class Lease:
                 await self._cluster.create(LEASES, self._namespace, body)
             elif self._available(lease):
                 # The resourceVersion in the body lets only one of two claims through.
-                await self._cluster.request("PUT", self._path, lease | {"spec": mine})
+                await self._cluster.send("PUT", self._path, lease | {"spec": mine})
             else:
                 return False
         except ApiError as error:
@@ -79,7 +79,7 @@ class Lease:
 
     async def _read(self) -> Object | None:
         try:
-            return await self._cluster.request("GET", self._path)
+            return await self._cluster.send("GET", self._path)
         except ApiError as error:
             if error.status != 404:
                 raise

@@ -40,7 +40,9 @@ async def _operate(configured: settings.Settings, database: Database, cipher: Ci
             # Kopf has just put its own handlers in place of these.
             _stop_on_signals()
             tasks.append(asyncio.create_task(controller.run(watches)))
-            await asyncio.gather(*tasks)
+            # Not gather, whose own cancellation would make the one below interrupt the clean-up.
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            done.pop().result()
         finally:
             for task in tasks:
                 task.cancel()

@@ -13,7 +13,7 @@ from kubewiki.sources.origin import SourceInfo
 from kubewiki.sources.urls import parse_url
 from kubewiki.specs.content import ContentSpec
 from kubewiki.specs.repository import RepositorySpec
-from kubewiki.store import chat_models, editions, runs, usage, webhooks, wikis
+from kubewiki.store import chat_models, corrections, editions, runs, usage, webhooks, wikis
 from kubewiki.store.database import Connection
 from kubewiki.store.editions import Edition
 from kubewiki_operator.cluster import Key
@@ -57,9 +57,10 @@ class Attempt(BaseModel, frozen=True):
     head: str = ""
     fingerprint: str = ""
     content: ContentSpec = ContentSpec()
+    corrections: Sequence[str] = ()
+    """The ids of those that were approved before it, and so reach its writers."""
     follows: Problem | None = None
     failures: int = 0
-    spent_before: Amount = Amount()
     last_paid: datetime | None = None
 
 
@@ -72,6 +73,8 @@ class BranchRecord:
     attempt: Attempt
     spent: Amount
     """By that run."""
+    corrections: Sequence[str]
+    """The ids of the wiki's approved ones."""
 
     @property
     def edition(self) -> Edition | None:
@@ -169,11 +172,12 @@ def _record(connection: Connection, wiki: wikis.Wiki) -> Record:
     current = editions.current(connection, [branch.id for branch in branches])
     latest = {run.branch_id: run for b in branches for run in runs.recent(connection, b.id, 1)}
     totals = usage.of_runs(connection, [run.id for run in latest.values()])
+    approved = [c.id for c in corrections.of_wiki(connection, wiki.id) if c.state == "approved"]
     found = []
     for branch in branches:
         run = latest.get(branch.id)
         total = totals.get(run.id) if run else None
         spent = Amount(total.usage.total, total.nano_usd or 0) if total else Amount()
         attempt = Attempt.model_validate(run.inputs if run else {})
-        found.append(BranchRecord(branch, current[branch.id], run, attempt, spent))
+        found.append(BranchRecord(branch, current[branch.id], run, attempt, spent, approved))
     return Record(wiki, Observed.model_validate(wiki.observed), found)

@@ -149,7 +149,7 @@ class Repositories:
             uid = await self._context.namespace_uid(key.namespace, tracker.first_seen)
             record = await self._database.write(records.declare, key, uid, request.source, spec)
             tracker.declared = True
-        for_api = (request.webhook_secret, request.chat and request.chat.model_dump_json())
+        for_api = (request.webhook_secret, request.chat.model_dump_json() if request.chat else None)
         if tracker.stored_for_api != (record.wiki.id, for_api):
             encrypted = (text and self._context.cipher.encrypt(text) for text in for_api)
             await self._database.write(records.store_for_api, record.wiki, *encrypted)

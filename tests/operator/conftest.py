@@ -1,9 +1,10 @@
 import pytest
 
+from tests.support.author import author
 from tests.support.git import GitServer, Repo
 from tests.support.kube import control_plane
 from tests.support.operator import Release
-from tests.support.provider import Answer, SimulatedProvider
+from tests.support.provider import SimulatedProvider
 
 
 @pytest.fixture(scope="session")
@@ -52,7 +53,7 @@ def url(git):
 
 @pytest.fixture
 def llm():
-    with SimulatedProvider(lambda prompt: Answer("OK")) as provider:
+    with SimulatedProvider(author) as provider:
         yield provider
 
 

@@ -19,6 +19,8 @@ REGENERATE = Observed(regenerate_branches=["main"], regenerate_pages=["setup"])
 NEW = {"built": None, "edition": None, "state": None}
 FAILED = {"head": "b", "revision": "b", "state": "failed", "reason": "RunFailed"}
 BROKE = {"edition": "partial", "reason": "BudgetExhausted"}
+CORRECTED = {"corrections": ["c1"]}
+GIVEN = {"attempt": CORRECTED}
 
 
 def record(
@@ -31,6 +33,7 @@ def record(
     reason="",
     tokens=10,
     regenerate=None,
+    corrections=(),
     **attempt,
 ):
     """By default a branch whose last run built its head."""
@@ -53,6 +56,7 @@ def record(
         state and run,
         Attempt(**{"head": revision, "fingerprint": "inputs"} | attempt.get("attempt", {})),
         Amount(tokens, tokens * 10**8),
+        corrections,
     )
 
 
@@ -108,6 +112,19 @@ CASES = {
     "a spent budget": (BROKE, {}, 21 * 24 * 60, "wait"),
     "a spent budget, next month": (BROKE, {}, 22 * 24 * 60, "start"),
     "a raised budget": (BROKE, {"fingerprint": "other"}, 0, "start"),
+    "a correction": (CORRECTED, HOURLY, 0, "start"),
+    "a correction in mid-run": (CORRECTED | {"state": "running"}, {}, 0, "continue"),
+    "a correction with no provider": (CORRECTED, {"has_provider": False}, 0, "rest"),
+    "a correction that a run was given": (CORRECTED | GIVEN, {}, 0, "rest"),
+    "a correction whose run failed": (CORRECTED | GIVEN | FAILED, {}, 0, "wait"),
+    "a correction whose run was cancelled": (
+        CORRECTED | GIVEN | {"state": "cancelled"},
+        {},
+        0,
+        "start",
+    ),
+    "a correction and a push too soon": (CORRECTED | {"head": "b"}, HOURLY, 0, "start"),
+    "a deleted correction": (GIVEN, {}, 0, "rest"),
 }
 
 
@@ -132,20 +149,21 @@ def test_a_request_to_regenerate_outlives_a_run_that_stored_nothing():
     assert pages_to_regenerate(record(regenerate=[], head="c"), Observed()) is None
 
 
-def test_retries_share_a_budget_and_a_new_commit_has_its_own():
-    whole = Budget(tokens=100, usd="1.5")
-    goal = replace(GOAL, content=ContentSpec(generation={"budget": whole}))
-    failed = FAILED | {"attempt": {"spent_before": Amount(30, 10**9), "failures": 1}}
+def test_a_retry_counts_its_failures_and_leaves_the_budget_to_the_runner():
+    goal = replace(GOAL, content=ContentSpec(generation={"budget": Budget(tokens=100, usd="1.5")}))
+    failed = FAILED | {"attempt": {"failures": 1}}
     retry = next_attempt(record(**failed), goal, Observed())
-    assert (retry.content.generation.budget, retry.failures) == (Budget(tokens=60, usd="0.00"), 2)
-    for fresh in (
-        next_attempt(record(**failed | {"head": "c"}), goal, Observed()),
-        next_attempt(record(**failed), goal, REGENERATE),
-    ):
-        assert (fresh.content.generation.budget, fresh.failures) == (
-            Budget(tokens=100, usd="1.50"),
-            0,
-        )
+    assert (retry.content, retry.failures) == (goal.content, 2)
+    assert next_attempt(record(**failed | {"head": "c"}), goal, Observed()).failures == 0
+    assert next_attempt(record(**failed), goal, REGENERATE).failures == 0
+
+
+def test_a_correction_counts_as_given_only_to_a_run_that_revises_for_it():
+    def given(goal=GOAL, **stored):
+        return list(next_attempt(record(**CORRECTED | stored), goal, Observed()).corrections)
+
+    assert given() == given(state=None) == given(**FAILED | GIVEN) == ["c1"]
+    assert given(replace(GOAL, has_provider=False)) == given(**FAILED) == []
 
 
 REFUSED = Problem("CredentialsRefused", "Correct them.", stalls=True)

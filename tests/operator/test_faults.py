@@ -108,7 +108,7 @@ def test_a_wrong_key_and_a_spent_budget(release, team, provide, llm, url):
     app.wait("Ready")
     assert not app.jobs()
     app.edit(generation={"budget": {"tokens": 200}})
-    assert app.job().given().content.generation.budget.tokens == 120
+    assert app.job().given().content.generation.budget.tokens == 200
     assert len(llm.requests) == 2
 
 

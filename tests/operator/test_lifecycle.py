@@ -131,7 +131,7 @@ def test_a_second_replica_takes_over_and_finds_commits(release, team, url, repo)
     assert release.metrics(second)["kubewiki_operator_leader"] == 0
     assert release.metrics(second)["kubewiki_repositories"] == 0
     first.terminate()
-    eventually(lambda: release.metrics(second)['kubewiki_runs{state="Running"}'] == 1, timeout=15)
+    eventually(lambda: release.metrics(second)['kubewiki_runs{state="Running"}'] == 1)
     eventually(lambda: release.metrics(second)['kubewiki_polls_total{outcome="ok"}'])
     app.job().publish()
     commit = repo.commit({"app.py": "a = 2\n"})
@@ -193,7 +193,7 @@ def test_paid_work_survives_edits_and_a_deleted_job(release, team, provide, url,
 def test_the_real_runner_publishes_and_another_source_is_another_wiki(release, team, git, url):
     release.start()
     app = release.repository(team, "app", url)
-    app.job().run_for_real()
+    assert app.job().run_for_real() == 0
     app.wait("Ready")
     [main] = app.status()["branches"]
     assert (main["edition"], main["coverage"]) == ("outline", 100)

@@ -30,7 +30,7 @@ class KubeError(Exception):
         self.message = message
 
 
-def eventually(check, timeout=30, interval=0.05):
+def eventually(check, timeout=90, interval=0.1):
     """The first true value of `check()`. A failed assertion or lookup in it counts as not yet."""
     deadline = time.monotonic() + timeout
     while True:

@@ -216,8 +216,9 @@ class Job:
         path.write_bytes(base64.b64decode(self.secret()["data"]["run.json"]))
         command = [sys.executable, "-c", "from kubewiki_runner.main import main; exit(main())"]
         environment = self.release.environment(KUBEWIKI_RUN_FILE=str(path))
-        subprocess.run(command, env=environment, check=True, cwd=self.release.folder)
-        self.finish()
+        code = subprocess.run(command, env=environment, cwd=self.release.folder).returncode
+        self.finish("PodFailurePolicy" if code else None)
+        return code
 
     def publish(self, tokens=0, reason=""):
         self.release.database.write_blocking(self._publish, self.given(), tokens, reason)
