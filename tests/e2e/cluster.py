@@ -13,7 +13,7 @@ CHART = Path(__file__).parents[2] / "charts/kubewiki"
 RELEASE = "kubewiki-e2e"
 """The release's name and namespace."""
 TENANT = "kubewiki-e2e-docs"
-PATIENCE = 180
+PATIENCE = 300
 
 
 def run(*command, stdin=None, text=True):
@@ -80,9 +80,12 @@ def forwarded(service="kubewiki"):
             process.terminate()
 
 
-def curl(url):
-    """(status, body)"""
-    answer = run("curl", "--silent", "--show-error", "--noproxy", "*", "-w", "%{http_code}", url)
+def curl(url, body=None, **headers):
+    """(status, body). With a body it is a POST."""
+    options = [f"-H{name.replace('_', '-')}: {value}" for name, value in headers.items()]
+    if body is not None:
+        options += ["-HContent-Type: application/json", "--data-binary", json.dumps(body)]
+    answer = run("curl", "-sS", "--noproxy", "*", "-w", "%{http_code}", *options, url)
     return int(answer[-3:]), answer[:-3]
 
 

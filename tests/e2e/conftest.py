@@ -30,6 +30,7 @@ def release(host):
     apply("Namespace", RELEASE, labels={"pod-security.kubernetes.io/enforce": "restricted"})
     apply("Namespace", TENANT)
     secret("model", RELEASE, {"api-key": "dummy"})
+    secret("hook", TENANT, {"token": "dummy"})
     deploy("install")
     yield
     run("helm", "uninstall", "--namespace", RELEASE, RELEASE, "--ignore-not-found")
@@ -51,7 +52,7 @@ def new_wiki(git, host):
 
         def make(name):
             model = models.enter_context(SimulatedProvider(Gate(), host=host))
-            return Wiki(name, Repo(git.root / name), git.url(name), model)
+            return Wiki(name, Repo(git.root / "acme" / name), git.url(f"acme/{name}"), model)
 
         yield make
 

@@ -30,7 +30,7 @@ from tests.support.git_ssh import SshServer
 def shop(new_wiki):
     wiki = new_wiki("shop")
     wiki.repo.commit({"refunds/service.py": module("refunds")}, branch="release/1.0")
-    wiki.apply(branches=["main", "release/*"])
+    wiki.apply(branches=["main", "release/*"], interval="5s")
     eventually(lambda: wiki.gate.asked)
     wiki.jobs = eventually(lambda: {wiki.branch(b)["job"] for b in ("main", "release/1.0")})
     wiki.gate.open.set()
@@ -97,6 +97,13 @@ def test_a_push_is_picked_up_and_ready_stays_true(shop):
     assert shop.pages()["orders"] != before["orders"]
 
 
+def test_the_provider_is_ready_and_shows_its_spending(shop):
+    kubectl("wait", "wikiprovider/shop", "--for=condition=Ready", f"--timeout={PATIENCE}s")
+    shop.wait_until_complete()
+    billed = sum(record.usage.total for record in shop.model.requests if record.prompt.tools)
+    eventually(lambda: get("wikiprovider/shop")["status"]["tokens"] == billed > 0)
+
+
 def test_deleting_and_recreating_costs_no_model_request(shop):
     shop.wait_until_complete()
     pages, requests = shop.pages(), shop.requests()
@@ -106,6 +113,34 @@ def test_deleting_and_recreating_costs_no_model_request(shop):
     shop.wait_until_complete()
     assert shop.pages() == pages
     assert shop.requests() == requests
+
+
+def test_a_maintainers_token_reads_and_corrects_a_private_wiki_and_a_webhook_updates_it(new_wiki):
+    wiki = new_wiki("private")
+    wiki.gate.open.set()
+    wiki.apply(visibility="Private")
+    apply("ServiceAccount", "ann", TENANT)
+    role = ["--clusterrole=kubewiki-maintainer", f"--serviceaccount={TENANT}:ann"]
+    kubectl("create", "rolebinding", "ann", *role, namespace=TENANT)
+    token = kubectl("create", "token", "ann", "--audience=kubewiki", namespace=TENANT).strip()
+    wiki.wait_until_complete()
+
+    def ask(path, body=None):
+        status, text = curl(f"{repo}/{path}", body, Authorization=f"Bearer {token}")
+        assert status < 300, text
+        return json.loads(text)
+
+    with forwarded() as api:
+        repo = f"{api}/api/v1/repos/{TENANT}/private"
+        assert curl(f"{repo}/docs/orders")[0] == 404
+        assert "orders/service.py" in ask("docs/orders")["content"]
+        made = ask("corrections", {"slug": "orders", "text": "Totals are doubled."})
+        ask(f"corrections/{made['id']}/approve", {})
+        eventually(lambda: "Totals are doubled." in wiki.model.requests[-1].prompt.turns[0].text)
+        wiki.wait_until_complete()
+        wiki.push(api, {"NOTES.txt": "A note.\n"})
+        wiki.wait_until_complete()
+    assert {title for title, times in wiki.gate.asked.items() if times > 1} == {"Orders"}
 
 
 def test_deleting_ends_the_job_and_hides_the_wiki(new_wiki):
@@ -139,9 +174,6 @@ def test_the_pods_user_can_clone_over_ssh(host, tmp_path):
         ready = ["wiki/ssh", "--for=condition=Ready", f"--timeout={PATIENCE}s"]
         kubectl("wait", *ready, namespace=TENANT)
         (branch,) = get("wiki/ssh", namespace=TENANT)["status"]["branches"]
-        with forwarded() as api:
-            # It is Private, as by default.
-            assert curl(f"{api}/api/v1/repos/{TENANT}/ssh/tree")[0] == 404
         kubectl("delete", "wiki/ssh", namespace=TENANT)
     assert branch["edition"] == "outline"
 

@@ -2,7 +2,16 @@
 
 import pytest
 
-from tests.e2e.cluster import apply, deploy, eventually, get, kubectl, pods, wait_for_pods
+from tests.e2e.cluster import (
+    apply,
+    deploy,
+    eventually,
+    forwarded,
+    get,
+    kubectl,
+    pods,
+    wait_for_pods,
+)
 from tests.e2e.wikis import PARTS
 
 
@@ -62,10 +71,12 @@ def test_the_spec_is_edited(wiki):
 
 
 def test_ten_pushes_arrive(wiki):
-    for number in range(10):
-        wiki.head = wiki.repo.commit({"NOTES.txt": f"Note {number}\n"})
-        wiki.kubectl("annotate", "--overwrite", f"kubewiki.dev/reconcile-at={number}")
-    eventually(lambda: wiki.status()["lastHandledReconcileAt"] == "9")
+    with forwarded() as api:
+        for number in range(10):
+            wiki.push(api, {"NOTES.txt": f"Note {number}\n"})
+    # So that the operator has surely seen them while the run is held.
+    wiki.kubectl("annotate", "kubewiki.dev/reconcile-at=now")
+    eventually(lambda: wiki.status()["lastHandledReconcileAt"] == "now")
     assert wiki.branch()["job"] == wiki.job
     finish(wiki)
 

@@ -66,7 +66,7 @@ class Wiki:
             "source": {"git": {"url": url, "secretRef": {"name": "git"}}},
             "providerRef": {"name": name, "namespace": RELEASE},
             "visibility": "Public",
-            "interval": "5s",
+            "webhook": {"secretRef": {"name": "hook"}},
         }
         provider = {
             "type": "OpenAI",
@@ -80,6 +80,12 @@ class Wiki:
     def apply(self, **changes):
         self.spec |= changes
         apply("WikiRepository", self.name, TENANT, spec=self.spec)
+
+    def push(self, api, files):
+        """Commit, and deliver the webhook as GitLab does."""
+        self.head = self.repo.commit(files)
+        payload = {"project": {"path_with_namespace": f"acme/{self.name}"}}
+        assert curl(f"{api}/api/v1/webhooks/git", payload, X_Gitlab_Token="dummy")[0] == 202
 
     def kubectl(self, verb, *arguments):
         return kubectl(verb, f"wikirepository/{self.name}", *arguments, namespace=TENANT)
@@ -103,6 +109,7 @@ class Wiki:
             assert true_conditions(status) == {"Ready", "UpToDate"}, status
             main = next(branch for branch in status["branches"] if branch["name"] == "main")
             assert (main["commit"], main["edition"]) == (self.head, "complete"), status
+            assert main["phase"] == "Current", status
             return True
 
         eventually(complete)
