@@ -104,9 +104,8 @@ def _load_yaml(text: str) -> Any:
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         line = f"line {mark.line + 1}" if mark else "it"
-        raise _invalid(
-            OWN_FILE, f"{line} is not valid YAML; a pattern that starts with * or ! needs quotes"
-        ) from None
+        hint = "indent with spaces, put one after each colon, and quote a pattern like '!name'"
+        raise _invalid(OWN_FILE, f"{line} is not valid YAML; {hint}") from None
 
 
 class _TextLoader(yaml.SafeLoader):

@@ -19,6 +19,9 @@ _OWN_SHARE = 0.85
 # Of what the page's own files take, where they leave room.
 _MOST_EXTRA = 0.3
 _SIGNATURE_SHARE = 0.25
+# The files that the planner names first are the page's subject, so small ones come whole.
+_LEADING_FILES = 5
+_LEADING_SHARE = 0.3
 _MAX_FILES = 200
 _BORROWED_FILES = 12
 # A longer definition that has members is shown member by member.
@@ -102,6 +105,8 @@ class Evidence:
         whole = [Citation(path, 1, self._files[path].lines) for path in paths]
         needed = sum(self._files[p].size + 7 * self._files[p].lines + _FILE_TAG for p in paths)
         if pack.used + needed > limit:
+            leading = (c for c in whole[:_LEADING_FILES] if role_of(c.path) == "source")
+            pack.add(leading, pack.used + (limit - pack.used) * _LEADING_SHARE)
             signatures = (Citation(p, d.start, self._head_end(p, d)) for p, d in definitions)
             pack.add(signatures, pack.used + (limit - pack.used) * _SIGNATURE_SHARE)
             plain = [path for path in paths if not self._map.definitions(path)]
@@ -114,7 +119,7 @@ class Evidence:
 
     def _in_order(self, paths: Sequence[str]) -> list[str]:
         """The planner's first few, and then by rank."""
-        return [*paths[:5], *self._map.ranked(paths[5:])][:_MAX_FILES]
+        return [*paths[:_LEADING_FILES], *self._map.ranked(paths[_LEADING_FILES:])][:_MAX_FILES]
 
     def _borrowed(self, entry: Entry) -> list[str]:
         """The top files of the pages that this one introduces."""
