@@ -54,6 +54,18 @@ def test_qqs_published_check_of_the_url():
     }
 
 
+def test_qqs_published_signature():
+    """The docs print the body on one line, and sign it with its indentation."""
+    body = json.dumps({"op": 0, "d": {}, "t": "GATEWAY_EVENT_NAME"}, indent=2).encode()
+    headers = {
+        "X-Signature-Timestamp": "1725442341",
+        "X-Signature-Ed25519": "865ad13a61752ca65e26bde6676459cd36cf1be609375b37bd62af366e1dc25a"
+        "8dc789ba7f14e017ada3d554c671a911bfdf075ba54835b23391d509579ed002",
+    }
+    secret = {"app-secret": "naOC0ocQE3shWLAfffVLB1rhYPG7"}
+    assert qq.receive(Hook(headers, {}, body, 1725442341), secret) == ({"op": 12}, None)
+
+
 def test_qqs_check_of_the_url_signs_no_event():
     event = json.dumps(Qq().event("forged", 1))
     for timestamp, token in [("1000", event), (f"1000{event[:-1]}", "a"), ("1", "a")]:

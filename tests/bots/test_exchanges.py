@@ -151,6 +151,19 @@ async def test_a_bot_keeps_to_its_wikis_and_its_budget(start, database, given, e
         assert "team/till/blob" in said and "pages of team/shop" not in str(bot.requests)
 
 
+async def test_what_was_said_of_one_wiki_does_not_reach_the_next_at_its_address(
+    start, database, monkeypatch
+):
+    monkeypatch.setattr("kubewiki.reading.library.FRESH_SECONDS", 0)
+    bot = await start(brain=lambda prompt: Answer("Yes."))
+    first = await bot.platform.say(bot.api, QUESTION)
+    await settled(database)
+    await database.write(add_wiki, url="https://github.com/another/shop")
+    await bot.platform.say(bot.api, "And why?", thread=first)
+    await settled(database)
+    assert [len(request.prompt.turns) for request in bot.requests] == [1, 1]
+
+
 async def test_qq_sends_no_links_where_they_are_not_allowed(start):
     bot = await start(Qq)
     bot.platform.allows_urls = False

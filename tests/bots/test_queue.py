@@ -116,6 +116,22 @@ async def test_a_replica_that_is_killed_in_mid_answer_loses_no_message(database,
     assert (slack.sent, slack.targets) == (["It adds up."], [slack.target(event)])
 
 
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+async def test_an_outage_of_the_database_loses_and_repeats_nothing(start, database, postgres):
+    bot = await start(brain=lambda prompt: Answer(LONG))
+    bot.platform.refuses = lambda text: text.startswith("first") and postgres.stop()
+    await bot.platform.say(bot.api, QUESTION)
+    await bot.platform.received(1)
+    try:
+        # What cannot be stored is not acknowledged, so the platform sends it again.
+        unstored = await bot.platform.deliver(bot.api, bot.platform.event("More?", 9))
+    finally:
+        await asyncio.to_thread(postgres.start)
+    [row] = await settled(database)
+    assert (unstored.status, row.state, row.attempts) == (503, "done", 1)
+    assert (len(bot.requests), len(bot.platform.sent)) == (1, 3)
+
+
 async def test_a_failed_send_is_retried_without_paying_or_repeating(start, database):
     bot = await start(brain=lambda prompt: Answer(LONG))
     failures = iter([True, True, False])

@@ -69,7 +69,8 @@ def _defused(text: str) -> str:
 
 
 def _size(text: str) -> int:
-    return len(_defused(text).encode())
+    """The most bytes that it can have once defused."""
+    return len(text.encode()) + len(_GAP.encode()) * sum(map(text.count, "<@!"))
 
 
 def _joined(lines: Sequence[_Line], style: Style) -> str:
@@ -82,12 +83,13 @@ def _joined(lines: Sequence[_Line], style: Style) -> str:
 
 def _wrapped(lines: Iterable[_Line], room: int) -> Iterator[_Line]:
     for line in lines:
-        text = ""
+        text, size = "", 0
         for word in line.words:
-            if _size(text + word) > room:
+            if size + _size(word) > room:
                 yield _Line([text], line.is_code)
-                text = ""
+                text, size = "", 0
             text += word
+            size += _size(word)
         yield _Line([text], line.is_code)
 
 

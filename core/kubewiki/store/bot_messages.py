@@ -116,7 +116,7 @@ def claim(connection: Connection, bots: Collection[str]) -> BotMessage | None:
     return BotMessage(**connection.execute(taken.values(values)).one()._asdict())
 
 
-def keep(connection: Connection, message: BotMessage, **changes: Any) -> bool:
+def keep(connection: Connection, message: BotMessage, /, **changes: Any) -> bool:
     """Renew the lease and store progress. False, with nothing stored, if the lease was lost."""
     held = update(bot_messages).filter_by(id=message.id, lease=message.lease)
     return bool(connection.execute(held.values({"due_at": now() + LEASE, **changes})).rowcount)
