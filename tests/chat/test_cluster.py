@@ -12,6 +12,7 @@ from tests.support.answerer import answerer
 from tests.support.api import FILES, add_wiki, running
 from tests.support.chat import ON_SQLITE, STREAM, body, stream
 from tests.support.kube import control_plane
+from tests.support.platforms import Slack, settled
 from tests.support.provider import SimulatedProvider
 
 pytestmark = ON_SQLITE
@@ -171,3 +172,36 @@ async def test_only_an_administrator_reads_the_log_of_an_app(cluster, tokens):
     assert (await stream(api, sent, "/api/v1/embed/stream", headers=origin)).done
     for who, status in ((None, 401), ("bob", 403), ("admin", 200)):
         await api.get("/api/v1/embed/questions?appId=docs", status=status, token=tokens.get(who))
+
+
+async def test_only_an_administrator_sees_and_resends_dead_letters(
+    cluster, tokens, database, tmp_path
+):
+    async with Slack().serving(tmp_path / "slack") as slack:
+        api = await cluster.serve(bots=[slack.bot | {"wikis": ["b/app"]}])
+        await slack.say(api, "Does checkout say xyzzy?")
+        await settled(database)
+        for who, status in ((None, 401), ("bob", 403), ("admin", 200)):
+            page = await api.send("GET", "/console/bots", token=tokens.get(who))
+            text = await page.text()
+            assert page.status == status
+            assert ("xyzzy" in text) == ("b/app" in text) == (who == "admin")
+        for action in ("resend", "discard"):
+            refused = await api.send("POST", f"/console/bots/1/{action}", token=tokens["bob"])
+            assert refused.status == 403
+        await cluster.declare("b/app", "Public")
+        await api.send("POST", "/console/bots/1/resend", token=tokens["admin"])
+        assert "text of b/app" in await slack.received(2)
+
+
+async def test_only_its_maker_revokes_a_share_from_its_page(cluster, tokens):
+    api = cluster.api
+    made = await api.post(SHARE, body(wiki="b/open"), token=tokens["bob"])
+    path = f"/share/{made['shareId']}"
+    for who, status in ((None, 403), ("admin", 404), ("bob", 200)):
+        text = await (await api.send("GET", path, token=tokens.get(who))).text()
+        assert "works until" in text and ("Revoke this link" in text) == (who == "bob")
+        answer = await api.send("POST", f"{path}/revoke", token=tokens.get(who))
+        assert answer.status == status
+    assert "was revoked" in await answer.text()
+    assert (await api.send("GET", path, token=tokens["bob"])).status == 404

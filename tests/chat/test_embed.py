@@ -40,6 +40,11 @@ def test_origins():
             EmbedApp(**app(allowedOrigins=[wrong]))
 
 
+def test_a_budget_with_no_limit_is_refused():
+    with pytest.raises(ValueError, match="needs tokens or usd"):
+        EmbedApp(**app(monthlyBudget={}))
+
+
 @ON_SQLITE
 async def test_it_is_off_until_configured(start):
     api = (await start()).api
@@ -93,9 +98,10 @@ async def test_an_app_has_its_own_rate_limit_and_budget(start):
 @asynccontextmanager
 async def site():
     async def page(request):
-        server = request.query["server"]
+        server, language = request.query["server"], request.query.get("lang", "en")
         html = (
-            '<!doctype html><html lang="en"><title>Site</title><link rel="icon" href="data:,">'
+            f'<!doctype html><html lang="{language}"><title>Site</title>'
+            '<link rel="icon" href="data:,">'
             f'<script src="{server}/embed.js" data-app-id="docs"></script>'
             "<main><h1>Site</h1></main>"
         )
@@ -135,6 +141,9 @@ async def test_the_widget_answers_on_an_allowed_origin_and_is_refused_on_another
             await expect(page.get_by_role("alert")).to_contain_text("2 questions a minute")
             assert chat.prompts[-1].turns[0].text == QUESTION
             assert await serious_faults(page) == []
+            await page.goto(f"{allowed}/?server={chat.api.url}&lang=zh-CN")
+            await page.get_by_role("button", name="Ask the shop").click()
+            await expect(page.get_by_role("button", name="发送")).to_be_visible()
 
         asked = len(chat.prompts)
         async with tab(browser, expected=["CORS", "ERR_FAILED"]) as page:

@@ -5,6 +5,9 @@
   const { appId = "", position = "bottom-right", theme = "light", icon } = script.dataset;
   const api = (path) => new URL(`api/v1/embed/${path}`, script.src);
   const MOST_HISTORY = 20;
+  const LABELS = {/* labels */};
+  const language = document.documentElement.lang || navigator.language;
+  const labels = LABELS[language.toLowerCase().split(/[-_]/)[0]] ?? LABELS.en;
 
   const STYLE = `
     :host { all: initial; position: fixed; z-index: 2147483000;
@@ -110,10 +113,10 @@
   function mount(name) {
     const history = [];
     const log = element("div", { className: "log", role: "log", tabIndex: 0 });
-    const input = element("input", { ariaLabel: "Question", placeholder: "Ask a question" });
-    const send = element("button", {}, "Send");
+    const input = element("input", { ariaLabel: labels.prompt, placeholder: labels.prompt });
+    const send = element("button", {}, labels.send);
     const form = element("form", {}, input, send);
-    const close = element("button", { ariaLabel: "Close" }, "✕");
+    const close = element("button", { ariaLabel: labels.close }, "✕");
     const header = element("header", {}, name, close);
     const panel = element("section", { hidden: true, ariaLabel: name }, header, log, form);
     const open = element("button", { className: "open" }, name);

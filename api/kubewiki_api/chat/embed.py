@@ -1,8 +1,10 @@
 """The assistant that other sites embed. An app's settings, not its visitors, say what it may do."""
 
+import json
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from datetime import datetime
+from functools import cache
 from importlib.resources import files
 from typing import Annotated
 
@@ -17,11 +19,12 @@ from kubewiki_api.chat.question import Answer, Content, Question, Sponsor
 from kubewiki_api.chat.service import Admitted
 from kubewiki_api.chat.settings import EmbedApp
 from kubewiki_api.routing import Call, Model, Routes
+from kubewiki_api.web.messages import LOCALES, translate
 
 routes = Routes()
 
 _EMBED = "/api/v1/embed"
-_SCRIPT = files(__package__).joinpath("embed.js").read_bytes()
+_LABELS = {"prompt": "chat.prompt", "send": "chat.send", "close": "panel.close"}
 _ALLOWED_ORIGIN = web.RequestKey("allowed_origin", str)
 
 
@@ -64,7 +67,7 @@ async def embed_script(call: Call) -> web.Response:
     """The widget. Its script tag takes data-app-id, data-position, data-theme and data-icon."""
     if not call.services.settings.embed_apps:
         raise _no_app()
-    return web.Response(body=_SCRIPT, content_type="text/javascript", charset="utf-8")
+    return web.Response(body=_script(), content_type="text/javascript", charset="utf-8")
 
 
 @routes.get(f"{_EMBED}/config", guard="own")
@@ -126,6 +129,17 @@ async def _frames(call: Call, admitted: Admitted) -> AsyncGenerator[wire.Frame]:
                 yield "content", event.text
             elif isinstance(event, Answer):
                 yield "done", wire.summary(event)
+
+
+@cache
+def _script() -> bytes:
+    """With the reader's labels in every language, of which a page takes its own."""
+    labels = {
+        locale.partition("-")[0]: {name: translate(locale, key) for name, key in _LABELS.items()}
+        for locale in LOCALES
+    }
+    source = files(__package__).joinpath("embed.js").read_text(encoding="utf-8")
+    return source.replace("{/* labels */}", json.dumps(labels)).encode()
 
 
 def _admit(call: Call, app_id: str) -> EmbedApp:

@@ -111,6 +111,9 @@ class History:
             raise _no_share()
         return share, wikis
 
+    def made(self, share: Share) -> bool:
+        return self._reader.caller.kind != "anonymous" and share.owner == self._owner
+
     async def revoke(self, key: str) -> None:
         if not await self._database.write(stored.remove_share, self._owner, key):
             raise _no_share()

@@ -42,6 +42,15 @@ class ChatSettings(Spec):
     """Each folder in it holds a SKILL.md."""
 
 
+def _bounded(budget: Budget) -> Budget:
+    if budget == Budget():
+        raise ValueError("a budget needs tokens or usd")
+    return budget
+
+
+_Budget = Annotated[Budget, AfterValidator(_bounded)]
+
+
 class Sponsored(Spec):
     """An app or a bot. What it may do is said here, and not by the rights of those who ask."""
 
@@ -49,7 +58,7 @@ class Sponsored(Spec):
     wikis: Annotated[list[Name], Field(min_length=1, max_length=MAX_WIKIS)]
     questions_per_minute: _PerMinute = 20
     """For all who ask it together."""
-    monthly_budget: Budget | None = None
+    monthly_budget: _Budget | None = None
     expose_private: bool = False
     """Answer whoever can reach it about these wikis, even if they are not Public."""
 
@@ -58,7 +67,7 @@ class EmbedApp(Sponsored):
     name: Name = "Ask the wiki"
     allowed_origins: Annotated[list[_Origin], Field(min_length=1)]
     """Such as `https://example.com`, or `https://*.example.com` for its subdomains."""
-    monthly_budget: Budget
+    monthly_budget: _Budget
 
     def allows(self, origin: str) -> bool:
         origin = plain_origin(origin)

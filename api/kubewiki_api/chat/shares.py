@@ -16,6 +16,7 @@ from kubewiki_api.chat import wire
 from kubewiki_api.chat.history import History, topics_of
 from kubewiki_api.chat.routes import CHAT, ById, Context, Said
 from kubewiki_api.routing import Call, Model, Routes
+from kubewiki_api.web.forms import require_own_page
 from kubewiki_api.web.links import Links
 from kubewiki_api.web.markup import MAX_DIAGRAMS, to_html
 from kubewiki_api.web.templating import HTML, locale_of, respond
@@ -90,10 +91,21 @@ async def revoke_share(call: Call, params: ById) -> None:
 @routes.get("/share/{id}", **HTML)
 async def share_page(call: Call, params: ById) -> web.Response:
     """A shared conversation, for a browser."""
-    found, wikis = await History(call.reader).shared(params.id)
+    history = History(call.reader)
+    found, wikis = await history.shared(params.id)
     messages = await asyncio.to_thread(_as_html, found.messages, locale_of(call.request))
     urls = {listed.wiki.address: Links(listed.wiki.address).page() for listed in wikis}
-    return await respond(call, "share.html", share=found, wikis=urls, messages=messages)
+    return await respond(
+        call, "shared.html", share=found, wikis=urls, messages=messages, is_own=history.made(found)
+    )
+
+
+@routes.post("/share/{id}/revoke", **HTML)
+async def revoke_from_page(call: Call, params: ById) -> web.Response:
+    """Revoke a link from its own page."""
+    require_own_page(call)
+    await revoke_share(call, params)
+    return await respond(call, "shared.html", share=None)
 
 
 def _as_html(messages: Sequence[Message], locale: str) -> Sequence[tuple[str, str]]:
