@@ -30,6 +30,13 @@ access:
     groupsClaim: groups
     # Goes before the names of users and groups in role bindings.
     prefix: "oidc:"
+    # With a client, browsers sign in at the issuer.
+    clientId: ""
+    # A Secret with the client's secret. A public client has none.
+    clientSecret:
+      existingSecret: ""
+      key: client-secret
+    scopes: [openid, profile, email]
   # Bind the API to system:auth-delegator, with which it checks tokens and rights. Turn off where
   # a cluster admin does that.
   bindAuthDelegator: true
@@ -54,6 +61,11 @@ chat:
 #      monthlyBudget: {tokens: 5000000}, questionsPerMinute: 20, exposePrivate: false}
 embedApps: []
 
+# Bots in slack, feishu, qq and wechat. The Secret is in this namespace, with the platform's keys.
+# A bot also takes id, apiUrl, monthlyBudget, questionsPerMinute and exposePrivate.
+#   - {platform: slack, secretName: slack-bot, wikis: [team/shop]}
+bots: []
+
 # A WikiProvider in this namespace, for repositories that name none. Its allowedNamespaces applies.
 defaultProvider: ""
 
@@ -63,7 +75,7 @@ maxConcurrentRuns: 10
 # The namespaces to watch besides this one, with Roles only. Empty watches the whole cluster.
 watchNamespaces: []
 
-# Which URLs a resource may give. Hosts are name globs or CIDR ranges.
+# Which URLs a resource or a subscription may give. Hosts are name globs or CIDR ranges.
 hostPolicy:
   schemes: [https, ssh]
   # Empty allows every host that is not denied.
@@ -165,7 +177,8 @@ httpRoute:
 networkPolicy:
   # Only kubewiki's pods reach PostgreSQL, and nothing reaches a runner.
   enabled: false
-  # Peers that may reach the API and the operator's metrics. Empty allows all.
+  # Peers that may reach the API and the operator's metrics. Empty allows all. Include the
+  # ingress controller, through which webhooks and bots' messages come, and Prometheus.
   from: []
   # Egress rules for runners, besides DNS and the chart's PostgreSQL. Empty allows all.
   runnerEgress: []

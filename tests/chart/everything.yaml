@@ -4,7 +4,15 @@ access:
   requireLogin: true
   internalGroups: ["sso:staff"]
   allowedHosts: ["*.example.org"]
-  oidc: {issuer: "https://id.example.com", audiences: [wiki], usernameClaim: email, groupsClaim: teams, prefix: "sso:"}
+  oidc:
+    issuer: https://id.example.com
+    audiences: [wiki]
+    usernameClaim: email
+    groupsClaim: teams
+    prefix: "sso:"
+    clientId: "1234"
+    clientSecret: {existingSecret: sso}
+    scopes: [openid, groups]
 mcp: {upstream: "https://other.example.com/mcp"}
 chat:
   anonymous: true
@@ -13,6 +21,9 @@ chat:
   skills: [review]
 embedApps:
   - {id: docs, name: Ask, wikis: [team/shop], allowedOrigins: ["https://*.example.com/"], monthlyBudget: {tokens: 5000000, usd: 2.5}, questionsPerMinute: 3, exposePrivate: true}
+bots:
+  - {platform: slack, secretName: slack-bot, wikis: [team/shop]}
+  - {id: Lark_EU, platform: feishu, secretName: lark, wikis: [team/shop], apiUrl: "https://lark.example.com", monthlyBudget: {tokens: 7000000}, questionsPerMinute: 4, exposePrivate: true}
 defaultProvider: default
 maxConcurrentRuns: 25
 watchNamespaces: [docs, wiki]

@@ -5,6 +5,7 @@ import tomllib
 import pytest
 import yaml
 
+from kubewiki.sources.origin import HostPolicy
 from kubewiki.specs.base import parse
 from kubewiki_api.settings import Settings as ApiSettings
 from kubewiki_operator.settings import Settings
@@ -130,7 +131,9 @@ def test_runners_have_no_token_and_no_encryption_key(render):
 
 
 def test_the_api_reads_what_the_values_say(render, everything, monkeypatch):
-    for name, value in environment(pods(render(**everything))["api"]).items():
+    objects = render(**everything)
+    variables = environment(pods(objects)["api"])
+    for name, value in variables.items():
         if name.startswith("KUBEWIKI_") and isinstance(value, str):
             monkeypatch.setenv(name, value)
     read = ApiSettings.from_environment()
@@ -139,6 +142,17 @@ def test_the_api_reads_what_the_values_say(render, everything, monkeypatch):
     oidc = {name: value for name, value in read if name.startswith("oidc_")}
     assert list(oidc.values())[:5] == ["https://id.example.com", ["wiki"], "email", "teams", "sso:"]
     assert read.upstream_url == "https://other.example.com/mcp"
+    assert (read.oidc_client_id, read.oidc_scopes) == ("1234", ["openid", "groups"])
+    secret = variables["KUBEWIKI_OIDC_CLIENT_SECRET"]["secretKeyRef"]
+    assert secret == {"name": "sso", "key": "client-secret"}
+    policy = HostPolicy.model_validate_json(variables["KUBEWIKI_HOST_POLICY"])
+    assert policy == settings(objects).host_policy and policy.denied_hosts
+
+
+def test_no_network_policy_keeps_the_api_from_calling_out(render, everything):
+    policies = [o["spec"] for o in render(**everything).values() if o["kind"] == "NetworkPolicy"]
+    [selector] = [spec["podSelector"] for spec in policies if "Egress" in spec["policyTypes"]]
+    assert selector["matchLabels"]["app.kubernetes.io/component"] == "runner"
 
 
 def test_listed_namespaces_need_only_roles(render):
@@ -179,6 +193,10 @@ def test_routes_and_scaling(render, everything):
         ({"runner": {"nodeselector": {}}}, "nodeselector"),
         ({"runner": {"job": {"activeDeadline": "6 hours"}}}, "activeDeadline"),
         ({"localRoots": [{"name": "src", "volume": {"emptyDir": {}}}]}, "namespaces"),
+        ({"bots": [{"platform": "slack", "wikis": ["a/b"]}]}, "secretName"),
+        ({"bots": [{"platform": "qq", "secretName": "s", "wikis": ["a/b"]}] * 2}, "the id qq"),
+        ({"access": {"oidc": {"clientId": "wiki"}}}, "Set access.oidc.issuer"),
+        ({"access": {"oidc": {"scopes": ["email"]}}}, "scopes"),
     ],
 )
 def test_a_wrong_value_is_named(render, values, named):

@@ -5,7 +5,7 @@ def test_the_api_reads_what_the_values_say_of_chat(render, everything, monkeypat
     pod = render(**everything)["Deployment/kubewiki-api"]["spec"]["template"]["spec"]
     [container] = pod["containers"]
     variables = {each["name"]: each for each in container["env"]}
-    for name in ("KUBEWIKI_CHAT", "KUBEWIKI_EMBED_APPS"):
+    for name in ("KUBEWIKI_CHAT", "KUBEWIKI_EMBED_APPS", "KUBEWIKI_BOTS"):
         monkeypatch.setenv(name, variables[name]["value"])
     settings = Settings.from_environment()
     chat, [app] = settings.chat, settings.embed_apps
@@ -18,3 +18,15 @@ def test_the_api_reads_what_the_values_say_of_chat(render, everything, monkeypat
     assert {"name": "skill-0", "configMap": {"name": "review", "optional": True}} in pod["volumes"]
     assert app.allows("https://www.example.com") and app.expose_private
     assert (app.monthly_budget.tokens, app.monthly_budget.usd) == (5_000_000, "2.5")
+
+    slack, lark = settings.bots
+    assert (slack.id, slack.expose_private, slack.api_url) == ("slack", False, None)
+    assert (lark.id, lark.expose_private, lark.monthly_budget.tokens) == (
+        "lark_eu",
+        True,
+        7 * 10**6,
+    )
+    mounted = {mount["mountPath"]: mount["name"] for mount in container["volumeMounts"]}
+    for bot, name in ((slack, "slack-bot"), (lark, "lark")):
+        secret = {"secretName": name, "optional": True}
+        assert {"name": mounted[str(bot.secret_folder)], "secret": secret} in pod["volumes"]

@@ -1,10 +1,13 @@
+import importlib
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 import yaml
+from prometheus_client import REGISTRY
 
 from tests.support.programs import CACHE, unavailable
 
@@ -55,6 +58,11 @@ CASES = [
         "RunsWaiting",
         {'kubewiki_runs{%s,state="Waiting"}': "4x100 0 4x100"},
         {'kubewiki_runs{%s,state="Waiting"}': "4x200"},
+    ),
+    (
+        "BotGaveUp",
+        {'kubewiki_bot_dead_letters_total{%s,bot="slack"}': "0x50 2x150"},
+        {'kubewiki_bot_dead_letters_total{%s,bot="slack"}': "0x170 1x30"},
     ),
 ]
 
@@ -122,6 +130,16 @@ def test_the_dashboards_queries_parse(objects, promtool):
         for target in panel["targets"]
     ]
     promtool("check", "rules", "r", r={"groups": [{"name": "panels", "rules": rules}]})
+
+
+def test_the_alerts_and_the_dashboard_name_metrics_that_exist(objects):
+    for module in ("kubewiki_api.app", "kubewiki_operator.metrics"):
+        importlib.import_module(module)
+    suffixes = {"counter": "_total", "histogram": "_bucket"}
+    known = {metric.name + suffixes.get(metric.type, "") for metric in REGISTRY.collect()}
+    text = str([objects["PrometheusRule/kubewiki"], objects["ConfigMap/kubewiki-dashboard"]])
+    named = set(re.findall(r"kubewiki_\w+", text))
+    assert len(named) > 10 and named <= known
 
 
 def test_the_service_monitor_finds_the_operator_and_the_api(objects):

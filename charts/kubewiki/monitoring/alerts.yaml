@@ -51,3 +51,8 @@ groups:
         labels: {severity: info}
         annotations:
           summary: Runs have waited for a slot for two hours. Raise maxConcurrentRuns, in the chart or the provider.
+      - alert: KubewikiBotGaveUp
+        expr: sum by (namespace, bot) (increase(kubewiki_bot_dead_letters_total{namespace="$namespace"}[1h])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: The bot {{ $labels.bot }} gave up on a message. /console/bots says why, and sends it again.

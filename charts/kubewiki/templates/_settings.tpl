@@ -46,5 +46,16 @@ job:
 - {name: KUBEWIKI_OIDC_USERNAME_CLAIM, value: {{ quote $access.oidc.usernameClaim }}}
 - {name: KUBEWIKI_OIDC_GROUPS_CLAIM, value: {{ quote $access.oidc.groupsClaim }}}
 - {name: KUBEWIKI_OIDC_PREFIX, value: {{ quote $access.oidc.prefix }}}
+{{- if and $access.oidc.clientId (not $access.oidc.issuer) }}
+{{- fail "Set access.oidc.issuer: it is where access.oidc.clientId signs people in." }}
+{{- end }}
+- {name: KUBEWIKI_OIDC_CLIENT_ID, value: {{ quote $access.oidc.clientId }}}
+{{- with $access.oidc.clientSecret.existingSecret }}
+- name: KUBEWIKI_OIDC_CLIENT_SECRET
+  valueFrom:
+    secretKeyRef: {name: {{ quote . }}, key: {{ quote $access.oidc.clientSecret.key }}}
+{{- end }}
+- {name: KUBEWIKI_OIDC_SCOPES, value: {{ toJson $access.oidc.scopes | quote }}}
+- {name: KUBEWIKI_HOST_POLICY, value: {{ toJson .Values.hostPolicy | quote }}}
 - {name: KUBEWIKI_UPSTREAM_URL, value: {{ quote .Values.mcp.upstream }}}
 {{- end }}

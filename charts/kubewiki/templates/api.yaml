@@ -41,10 +41,17 @@ spec:
             {{- range $index, $_ := .Values.chat.skills }}
             - {name: skill-{{ $index }}, mountPath: /etc/kubewiki/skills/{{ . }}}
             {{- end }}
+            {{- range $index, $_ := .Values.bots }}
+            - {name: bot-{{ $index }}, mountPath: /etc/kubewiki/bots/{{ $index }}}
+            {{- end }}
       volumes:
         {{- include "kubewiki.volumes" . | nindent 8 }}
         {{- range $index, $_ := .Values.chat.skills }}
         - {name: skill-{{ $index }}, configMap: {name: {{ quote . }}, optional: true}}
+        {{- end }}
+        {{- /* A missing Secret stops its bot, and not the wikis. */}}
+        {{- range $index, $_ := .Values.bots }}
+        - {name: bot-{{ $index }}, secret: {secretName: {{ quote .secretName }}, optional: true}}
         {{- end }}
 ---
 apiVersion: v1
