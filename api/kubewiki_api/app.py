@@ -1,34 +1,43 @@
 """The application: every folder's routes, over the services that they share."""
 
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cache, partial
 
 from aiohttp import web
 
+from kubewiki import kube
 from kubewiki.encryption import Cipher
 from kubewiki.models.endpoint import Endpoint
 from kubewiki.reading.access import Access
 from kubewiki.reading.library import Library
 from kubewiki.snapshot import content_hash
 from kubewiki.store.database import Database
-from kubewiki_api import failures, kube, openapi, probes, webhooks
+from kubewiki_api import failures, openapi, probes, webhooks
 from kubewiki_api.access import routes as access
 from kubewiki_api.access.guard import GUARD, Guard
 from kubewiki_api.access.keys import Keys
 from kubewiki_api.access.reviews import Reviews
+from kubewiki_api.access.sessions import Sessions
+from kubewiki_api.bots import routes as bots
+from kubewiki_api.bots import worker as bot_worker
 from kubewiki_api.builder import Builder
 from kubewiki_api.chat import embed, shares
 from kubewiki_api.chat import routes as chat_routes
 from kubewiki_api.chat.providers import OneModel, StoredModels
 from kubewiki_api.chat.service import Chat
+from kubewiki_api.console.inventory import INVENTORY, Inventory
+from kubewiki_api.console.routes import routes as console_routes
 from kubewiki_api.dispatch import dispatch
+from kubewiki_api.following import routes as following
+from kubewiki_api.following import worker as following_worker
 from kubewiki_api.mcp import routes as mcp
 from kubewiki_api.resources import ResourceBuilder
 from kubewiki_api.rest import building, exports, history, pages, repositories, runs, search, source
 from kubewiki_api.routing import SERVICES, Call, Route, Routes, Services
 from kubewiki_api.settings import Settings
+from kubewiki_api.signin import routes as signin
 from kubewiki_api.web import errors as error_pages
 from kubewiki_api.web.routes import routes as reader_routes
 
@@ -55,10 +64,14 @@ ROUTES: list[Route] = [
     *chat_routes.routes,
     *shares.routes,
     *embed.routes,
+    *bots.routes,
+    *following.routes,
     *mcp.routes,
     *access.routes,
     *probes.routes,
     *_own,
+    *signin.routes,
+    *console_routes,
     *reader_routes,
 ]
 
@@ -68,23 +81,25 @@ async def application(
     settings: Settings, database: Database, builder: Builder | None, chat: Endpoint | None
 ) -> AsyncIterator[web.Application]:
     async with AsyncExitStack() as stack:
+        app = web.Application(middlewares=[failures.middleware, error_pages.middleware])
         if settings.cluster:
-            keys = Keys(database, Cipher.from_environment().fingerprint)
+            digest: Callable[[str], str] = Cipher.from_environment().fingerprint
             cluster = await stack.enter_async_context(kube.connect())
             reviews, builder = Reviews(cluster), builder or ResourceBuilder(cluster, database)
+            app[INVENTORY] = Inventory(cluster)
         else:
-            keys, reviews = Keys(database, lambda text: content_hash(text.encode())), None
+            digest, reviews = lambda text: content_hash(text.encode()), None
         groups = frozenset(settings.internal_groups)
         library = Library(database, Access(reviews, groups, settings.chat.anonymous))
         models = StoredModels(database) if settings.cluster else OneModel(chat)
-        app = web.Application(middlewares=[failures.middleware, error_pages.middleware])
         app[SERVICES] = Services(
             settings, database, library, builder, Chat(database, models, settings.chat)
         )
-        app[GUARD] = Guard(settings, keys, reviews)
+        app[GUARD] = Guard(settings, Keys(database, digest), Sessions(database, digest), reviews)
         app.on_response_prepare.append(_never_sniff)
         app.on_response_prepare.append(embed.allow_origin)
         app.on_shutdown.append(_drain)
+        app.cleanup_ctx.extend([bot_worker.running, following_worker.running])
         for route in ROUTES:
             for method in ("GET", "HEAD") if route.method == "GET" else (route.method,):
                 app.router.add_route(method, route.path, partial(dispatch, route, app[GUARD].admit))

@@ -1,11 +1,13 @@
 """What starts runs and deletes wikis: this process on a laptop, the operator in a cluster."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from kubewiki.sources.origin import Origin
-from kubewiki.specs.repository import Visibility
+from kubewiki.specs.base import Stage
+from kubewiki.specs.repository import ProviderRef, Visibility
+from kubewiki.specs.run import Assignment
 from kubewiki.store.wikis import Wiki
 
 
@@ -21,12 +23,18 @@ class Submission:
     visibility: Visibility
     secret: str | None = None
     """In a cluster: the Secret that holds the git credentials."""
+    provider: ProviderRef | None = None
+    """In a cluster. None for the default one."""
     may_update: bool = True
     """Whether the caller may also change a wiki that is already at this address."""
 
 
 class Builder(Protocol):
     """The caller's rights have been checked. No method waits for a run to end."""
+
+    @property
+    def stages(self) -> Mapping[Stage, Assignment]:
+        """The models that this process writes with."""
 
     async def submit(self, submission: Submission) -> None:
         """Declare the wiki and start building it."""

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from kubewiki.errors import InputError
 from kubewiki.reading.access import Caller
 from kubewiki_api.failures import TooLargeError
-from kubewiki_api.routing import SERVICES, Call, Route
+from kubewiki_api.routing import CALLER, SERVICES, Call, Route
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -19,7 +19,7 @@ Admit = Callable[[web.Request, Route], Awaitable[Caller]]
 
 async def dispatch(route: Route, admit: Admit, request: web.Request) -> web.StreamResponse:
     services = request.app[SERVICES]
-    caller = await admit(request, route)
+    caller = request[CALLER] = await admit(request, route)
     given = {**{key: value for key, value in request.query.items() if value}, **request.match_info}
     if any("\0" in value for value in given.values()):
         raise nul_refused()

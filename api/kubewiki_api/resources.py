@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Any
 
 from kubewiki.errors import InputError, KubewikiError
+from kubewiki.kube import Kube, KubeError, Object
 from kubewiki.reading.addresses import ConflictError, no_wiki
 from kubewiki.sources.identity import describe
 from kubewiki.sources.origin import ArchiveOrigin, GitOrigin
-from kubewiki.specs.base import GROUP, VERSION
+from kubewiki.specs.base import GROUP, VERSION, Stage
+from kubewiki.specs.run import Assignment
 from kubewiki.store import wikis
 from kubewiki.store.database import Database
 from kubewiki.store.wikis import Wiki
 from kubewiki_api.builder import Submission
-from kubewiki_api.kube import Kube, KubeError
-
-Object = dict[str, Any]
 
 _MANAGERS = {
     "kustomize.toolkit.fluxcd.io/name": "Flux",
@@ -28,11 +26,12 @@ _MANAGERS = {
 class ResourceBuilder:
     def __init__(self, kube: Kube, database: Database) -> None:
         self._kube, self._database = kube, database
+        self.stages: dict[Stage, Assignment] = {}
 
     async def submit(self, submission: Submission) -> None:
         namespace, name = submission.namespace, submission.name
         try:
-            await self._kube.send("POST", _path(namespace), manifest(submission))
+            await self._kube.send("POST", path_of(namespace), manifest(submission))
         except KubeError as error:
             if error.status != 409:
                 raise _told(error) from None
@@ -51,8 +50,12 @@ class ResourceBuilder:
         await self._annotate(wiki, {"regenerate-at": _now(), "pages": ",".join(pages) or None})
 
     async def delete(self, wiki: Wiki) -> None:
-        await self._unmanaged(wiki.namespace, wiki.name)
-        await self._send("DELETE", wiki.namespace, wiki.name)
+        await self.remove(wiki.namespace, wiki.name)
+
+    async def remove(self, namespace: str, name: str) -> None:
+        """Also a resource whose spec never gave a wiki."""
+        await self._unmanaged(namespace, name)
+        await self._send("DELETE", namespace, name)
 
     async def _unmanaged(self, namespace: str, name: str) -> Object:
         resource = await self._send("GET", namespace, name)
@@ -72,7 +75,7 @@ class ResourceBuilder:
         self, method: str, namespace: str, name: str, body: Object | None = None
     ) -> Object:
         try:
-            return dict(await self._kube.send(method, f"{_path(namespace)}/{name}", body))
+            return await self._kube.send(method, f"{path_of(namespace)}/{name}", body)
         except KubeError as error:
             raise (
                 no_wiki(f"{namespace}/{name}") if error.status == 404 else _told(error)
@@ -89,12 +92,17 @@ def manifest(submission: Submission) -> Object:
         "source": _source(submission),
         "branches": submission.branch and [submission.branch],
         "languages": submission.language and [submission.language],
+        "providerRef": submission.provider and submission.provider.model_dump(exclude_none=True),
         "visibility": submission.visibility,
     }
+    return declaration(submission.namespace, submission.name, spec)
+
+
+def declaration(namespace: str, name: str, spec: Object) -> Object:
     return {
         "apiVersion": f"{GROUP}/{VERSION}",
         "kind": "WikiRepository",
-        "metadata": {"namespace": submission.namespace, "name": submission.name},
+        "metadata": {"name": name, "namespace": namespace},
         "spec": {field: value for field, value in spec.items() if value},
     }
 
@@ -102,7 +110,8 @@ def manifest(submission: Submission) -> Object:
 def amendment(spec: Object, submission: Submission, default_branch: str) -> Object:
     """What a second submission changes: a new ZIP replaces the last, or a branch is added."""
     origin, source = submission.origin, spec["source"]
-    if isinstance(origin, ArchiveOrigin) and "upload" in source.get("archive", {}):
+    is_upload = isinstance(origin, ArchiveOrigin) and origin.is_upload
+    if is_upload and "upload" in source.get("archive", {}):
         return {"source": _source(submission)}
     if isinstance(origin, GitOrigin) and "git" in source and submission.branch:
         same = describe(GitOrigin(url=source["git"]["url"])).key == describe(origin).key
@@ -118,12 +127,13 @@ def _source(submission: Submission) -> Object:
         secret = {"secretRef": {"name": submission.secret}} if submission.secret else {}
         return {"git": {"url": origin.url, **secret}}
     if isinstance(origin, ArchiveOrigin):
-        return {"archive": {"upload": origin.location}}
+        return {"archive": {"upload" if origin.is_upload else "url": origin.location}}
     return {"local": {"root": str(origin.root), "path": origin.path}}
 
 
-def _path(namespace: str) -> str:
-    return f"/apis/{GROUP}/{VERSION}/namespaces/{namespace}/wikirepositories"
+def path_of(namespace: str, plural: str = "wikirepositories") -> str:
+    """No namespace means all."""
+    return f"/apis/{GROUP}/{VERSION}{namespace and f'/namespaces/{namespace}'}/{plural}"
 
 
 def _now() -> str:

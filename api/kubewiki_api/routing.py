@@ -27,9 +27,10 @@ METADATA = "/.well-known/oauth-protected-resource"
 Handler = Callable[..., Awaitable[Any]]
 H = TypeVar("H", bound=Handler)
 
-Checks = Literal["caller", "own", "none"]
-"""`caller`: Host and Origin are checked, and the caller is identified. `own`: only Host is, and the
-handler checks for itself, by a signature say; its caller is anonymous. `none`: for probes."""
+Checks = Literal["caller", "anyone", "own", "none"]
+"""`caller`: Host and Origin are checked, and the caller is identified. `anyone`: the same, but the
+caller may be anonymous on any server. `own`: only Host is checked, and the handler checks for
+itself, by a signature say; its caller is anonymous. `none`: for probes."""
 
 
 class Model(BaseModel):
@@ -57,6 +58,8 @@ class Services:
 
 
 SERVICES = web.AppKey("services", Services)
+CALLER = web.RequestKey("caller", Caller)
+"""Once the guard has let the request in."""
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,19 @@
 
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, SecretStr, ValidationError
+from pydantic import (
+    AfterValidator,
+    Field,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from kubewiki.errors import InputError
 from kubewiki.reading.access import OIDC_GROUP
+from kubewiki_api.bots.settings import Bot
 from kubewiki_api.chat.settings import ChatSettings, EmbedApp
 
 Url = Annotated[
@@ -40,10 +48,28 @@ class Settings(BaseSettings):
     oidc_groups_claim: str = "groups"
     oidc_prefix: Annotated[str, Field(pattern=r"^\S+:$")] = "oidc:"
     """Goes before the names of users and groups, so that none can pass for one of the cluster's."""
+    oidc_client_id: str = ""
+    """With it, browsers sign in at the issuer."""
+    oidc_client_secret: SecretStr | None = None
+    """None for a public client."""
+    oidc_scopes: list[str] = ["openid", "profile", "email"]
     upstream_url: Url = ""
     """A DeepWiki-compatible MCP endpoint, which /mcp asks for repositories that are not here."""
     chat: ChatSettings = ChatSettings()
     embed_apps: list[EmbedApp] = []
+    bots: list[Bot] = []
+
+    @property
+    def has_sign_in(self) -> bool:
+        """Without it, whoever reaches the server is its owner."""
+        return self.cluster or bool(self.token)
+
+    @field_validator("oidc_client_id")
+    @classmethod
+    def _needs_issuer(cls, client_id: str, info: ValidationInfo) -> str:
+        if client_id and not info.data.get("oidc_issuer"):
+            raise ValueError("it needs KUBEWIKI_OIDC_ISSUER")
+        return client_id
 
     @classmethod
     def from_environment(cls) -> Self:

@@ -1,6 +1,7 @@
 """The Host and Origin checks, which keep other sites' pages from using a reader's browser."""
 
 import ipaddress
+from collections.abc import Mapping
 from fnmatch import fnmatchcase
 
 from yarl import URL
@@ -31,6 +32,27 @@ def check_origin(origin: str, host_header: str, settings: Settings) -> None:
             f"Pages of {origin[:253]!r} may not call this server. Call it from its own pages, "
             "or from outside a browser.",
         )
+
+
+def require_origin(headers: Mapping[str, str], *, tls: bool = False) -> None:
+    """A browser names the origin of every write, and `check_origin` has refused all others."""
+    origin = _url(headers.get("Origin", ""))
+    if not origin.host:
+        raise ForbiddenError(
+            "OriginMissing",
+            "This request did not say which page it came from. Send it from this site's own "
+            "pages, or with a bearer token.",
+        )
+    # Anyone on the network can write a page that is fetched without TLS.
+    if tls and origin.scheme != "https" and not is_loopback(origin.host):
+        raise ForbiddenError("OriginNotAllowed", "Open this site with https, and try again.")
+
+
+def is_embedded_elsewhere(headers: Mapping[str, str]) -> bool:
+    """Whether another origin's page asks for this as an image, a script or the like. SameSite
+    does not stop those of a sibling host."""
+    foreign = headers.get("Sec-Fetch-Site") in ("same-site", "cross-site")
+    return foreign and headers.get("Sec-Fetch-Dest") != "document"
 
 
 def is_loopback(host: str) -> bool:

@@ -31,6 +31,7 @@ class Oidc:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._keys: list[jwt.PyJWK] = []
+        self._about: dict[str, Any] = {}
         self._fetched_at = -math.inf
         self._fetches: Cache[None] = Cache(1, seconds=REFETCH_SECONDS)
 
@@ -42,9 +43,14 @@ class Oidc:
         return False
 
     async def identify(self, token: str) -> Caller:
-        return self.caller(await self.claims(token))
+        return self.caller(await self.claims(token, self._settings.oidc_audiences))
 
-    async def claims(self, token: str) -> dict[str, Any]:
+    async def configuration(self) -> dict[str, Any]:
+        """The issuer's discovery document."""
+        await self._refresh(needed=False)
+        return self._about
+
+    async def claims(self, token: str, audiences: list[str]) -> dict[str, Any]:
         try:
             if not self.issued(token):
                 raise jwt.InvalidIssuerError("it is from another issuer")
@@ -53,7 +59,7 @@ class Oidc:
                 token,
                 key.key,
                 algorithms=_ALGORITHMS,
-                audience=self._settings.oidc_audiences,
+                audience=audiences,
                 leeway=_CLOCK_SKEW,
                 options={"require": ["exp", "aud"]},
             )
@@ -76,15 +82,18 @@ class Oidc:
         def fitting() -> list[jwt.PyJWK]:
             return [key for key in self._keys if key_id in (None, key.key_id)]
 
-        if not fitting() or time.monotonic() > self._fetched_at + _KEYS_SECONDS:
-            await self._fetches.get("keys", self._fetch)
-        if not self._keys:
-            raise KubewikiError(
-                "IssuerUnavailable", "The OIDC issuer's keys cannot be had just now. Try again."
-            )
+        await self._refresh(needed=not fitting())
         if not fitting():
             raise _refused("the issuer has no such signing key")
         return fitting()[0]
+
+    async def _refresh(self, *, needed: bool) -> None:
+        if needed or time.monotonic() > self._fetched_at + _KEYS_SECONDS:
+            await self._fetches.get("keys", self._fetch)
+        if not self._keys:
+            raise KubewikiError(
+                "IssuerUnavailable", "The OIDC issuer cannot be reached just now. Try again."
+            )
 
     async def _fetch(self) -> None:
         """While the issuer is away, the keys that it last gave stay in use."""
@@ -93,14 +102,15 @@ class Oidc:
             async with aiohttp.ClientSession(
                 timeout=timeout, trust_env=True, raise_for_status=True
             ) as session:
-                about = await session.get(f"{issuer}/.well-known/openid-configuration")
-                published = await session.get((await about.json(content_type=None))["jwks_uri"])
+                found = await session.get(f"{issuer}/.well-known/openid-configuration")
+                about = await found.json(content_type=None)
+                published = await session.get(about["jwks_uri"])
                 keys = jwt.PyJWKSet.from_dict(await published.json(content_type=None)).keys
         except (aiohttp.ClientError, TimeoutError, ValueError, KeyError, jwt.PyJWTError) as error:
             log.warning("Cannot get the keys of the OIDC issuer %s: %r", issuer, error)
             return
         self._keys = [key for key in keys if key.public_key_use in (None, "sig")]
-        self._fetched_at = time.monotonic()
+        self._about, self._fetched_at = about, time.monotonic()
 
 
 def _refused(cause: str) -> UnauthenticatedError:

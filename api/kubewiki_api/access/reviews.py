@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any
 
 from kubewiki.errors import KubewikiError
+from kubewiki.kube import Kube, KubeError
 from kubewiki.reading.access import Caller, Permission
 from kubewiki.reading.cache import Cache
 from kubewiki.specs.base import GROUP
-from kubewiki_api.kube import Kube, KubeError
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +54,7 @@ class Reviews:
         return Caller("kubernetes", user["username"], tuple(user.get("groups", ())))
 
     async def _allow(self, caller: Caller, permission: Permission) -> bool:
-        attributes = {"group": GROUP, "resource": "wikirepositories", **permission._asdict()}
+        attributes = {"group": GROUP, **permission._asdict()}
         spec = {
             "user": caller.name,
             "groups": list(caller.groups),

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated
 
-from pydantic import BaseModel, Field, RootModel
+from pydantic import BaseModel, Field, RootModel, StringConstraints
 
 from kubewiki.errors import NotFoundError
 from kubewiki.store.api_keys import ApiKey
@@ -21,7 +21,7 @@ class Me(Model):
 
 
 class KeyRequest(Model):
-    name: Annotated[str, Field(min_length=1, max_length=100)]
+    name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
     expires_in_days: Annotated[int, Field(ge=1, le=365)] | None = None
     """By default 90."""
 

@@ -1,37 +1,31 @@
 """Submitting, updating, regenerating and deleting wikis."""
 
 import asyncio
-import io
 import re
-import zipfile
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, Annotated, Any
+from typing import Annotated, Any
 
-from aiohttp import BodyPartReader, web
-from aiohttp.http_exceptions import HttpProcessingError
 from pydantic import Field, WithJsonSchema
 
 from kubewiki.errors import InputError, NotFoundError, PermanentError
 from kubewiki.reading.access import Verb, sign_in_first
 from kubewiki.reading.addresses import ConflictError
 from kubewiki.sources.identity import default_name, describe, parse_source
-from kubewiki.sources.origin import ArchiveOrigin, FolderOrigin, GitOrigin, Origin
+from kubewiki.sources.origin import FolderOrigin, GitOrigin, Origin
 from kubewiki.sources.urls import git_url, sub_path
 from kubewiki.specs.base import language_tag
-from kubewiki.store import uploads
 from kubewiki.store.directory import Listed
 from kubewiki_api.builder import Builder, Submission
-from kubewiki_api.dispatch import nul_refused, too_large, validated
+from kubewiki_api.dispatch import validated
 from kubewiki_api.rest import repositories
 from kubewiki_api.rest.common import REPO, TASK_STATUS, Done, TaskStatus, WikiParams, WithStatus
-from kubewiki_api.routing import MAX_BODY, Call, Model, Routes
+from kubewiki_api.rest.uploading import MAX_UPLOAD, NOT_YET_STORED, read_multipart, with_upload
+from kubewiki_api.routing import Call, Model, Routes
 
 routes = Routes()
 
-MAX_UPLOAD = 100_000_000
-_MAX_FIELDS = 20
 _ROOT = "/api/v1/repositories"
 _NAME = re.compile(r"[a-z0-9]([a-z0-9._-]{0,98}[a-z0-9])?")
 
@@ -124,22 +118,16 @@ async def submit_archive(call: Call) -> Submitted:
         raise sign_in_first()
     # The namespace may come last in the form, so the ZIP waits on disk until rights are known.
     with TemporaryFile() as archive:
-        form = validated(SubmitArchive, await _read_form(call.request, archive))
-        submission = await _submission(call, form, ArchiveOrigin(location="sha256:"))
-        if not zipfile.is_zipfile(archive):
-            raise InputError("InvalidArchive", "The archive is not a ZIP. Make it with `zip -r`.")
-        archive.seek(0)
-        data, namespace = await asyncio.to_thread(archive.read), submission.namespace
-    digest = await call.services.database.write(uploads.save, namespace, data)
-    origin = ArchiveOrigin(location=digest, namespace=namespace)
-    return await _submit(call, replace(submission, origin=origin))
+        form = validated(SubmitArchive, await read_multipart(call.request, archive))
+        submission = await with_upload(call, await _submission(call, form, NOT_YET_STORED), archive)
+    return await _submit(call, submission)
 
 
 @routes.post(f"{_ROOT}/regenerate")
 async def regenerate(call: Call, body: Regenerate) -> Done:
     """Write some pages, or all, afresh. The old edition stays readable meanwhile."""
     listed = await call.reader.wiki(body.address)
-    builder = await _builder(call, "update", listed)
+    builder = await builder_for(call, "update", listed)
     if any(run.active for run in (await call.reader.last_runs([listed])).values()):
         raise ConflictError(
             "RepositoryGenerationActive", f"{listed.wiki.address} has a run. Wait for it to end."
@@ -156,7 +144,7 @@ async def update(call: Call, params: BranchParams) -> Started:
     branch = next((name for name, key in listed.branches.items() if key == params.branch_id), None)
     if branch is None:
         raise NotFoundError("BranchNotFound", "There is no such branch. Take an id from the list.")
-    await (await _builder(call, "update", listed)).update(listed.wiki, branch)
+    await (await builder_for(call, "update", listed)).update(listed.wiki, branch)
     active = [run for run in await call.reader.runs(listed, branch, 1) if run.active]
     if not active:
         return Started(task_id=None, status="Pending")
@@ -167,12 +155,12 @@ async def update(call: Call, params: BranchParams) -> Started:
 async def delete(call: Call, params: WikiParams) -> Done:
     """Delete a wiki. Its data stays for seven days."""
     listed = await call.reader.wiki(params.address)
-    await (await _builder(call, "delete", listed)).delete(listed.wiki)
+    await (await builder_for(call, "delete", listed)).delete(listed.wiki)
     call.services.library.changed()
     return Done()
 
 
-async def _builder(call: Call, verb: Verb, listed: Listed) -> Builder:
+async def builder_for(call: Call, verb: Verb, listed: Listed) -> Builder:
     await call.reader.require(verb, listed.wiki.namespace, listed.wiki.name)
     return _present(call)
 
@@ -183,29 +171,43 @@ def _present(call: Call) -> Builder:
     return call.services.builder
 
 
-async def _submission(
-    call: Call, body: Submit, origin: Origin, secret: str | None = None
-) -> Submission:
-    """For a caller who may make it."""
+def draft(body: Submit, origin: Origin, secret: str | None, *, as_resource: bool) -> Submission:
     owner, repo = default_name(origin)
-    namespace, name = _name(body.org_name, owner), _name(body.repo_name, repo)
-    await call.reader.require("create", namespace)
+    if as_resource:
+        # Git hosts allow what Kubernetes does not, as in `my_app` and `a.-b`.
+        repo = re.sub(r"[._-]{2,}|_", "-", repo)
     branch = (body.branch_name or "").strip() if isinstance(origin, GitOrigin) else ""
     return Submission(
-        namespace=namespace,
-        name=name,
+        namespace=_name(body.org_name, owner),
+        name=_name(body.repo_name, repo),
         origin=origin,
         branch=branch or None,
         language=language_tag(body.language_code) if body.language_code else None,
         visibility="Public" if body.is_public else "Private",
         secret=secret,
-        may_update=await call.reader.may("update", namespace, name),
     )
 
 
-async def _submit(call: Call, submission: Submission) -> Submitted:
+async def permitted(call: Call, drafted: Submission) -> Submission:
+    await call.reader.require("create", drafted.namespace)
+    may_update = await call.reader.may("update", drafted.namespace, drafted.name)
+    return replace(drafted, may_update=may_update)
+
+
+async def hand_in(call: Call, submission: Submission) -> None:
     await _present(call).submit(submission)
     call.services.library.changed()
+
+
+async def _submission(
+    call: Call, body: Submit, origin: Origin, secret: str | None = None
+) -> Submission:
+    as_resource = call.services.settings.cluster
+    return await permitted(call, draft(body, origin, secret, as_resource=as_resource))
+
+
+async def _submit(call: Call, submission: Submission) -> Submitted:
+    await hand_in(call, submission)
     address, origin = f"{submission.namespace}/{submission.name}", submission.origin
     found = [listed.wiki for listed in await call.reader.wikis() if listed.wiki.address == address]
     return Submitted(
@@ -226,36 +228,3 @@ def _name(given: str | None, default: str) -> str:
             f"{name[:100]!r} cannot be part of an address. Use letters, digits and inner hyphens.",
         )
     return name
-
-
-async def _read_form(request: web.Request, archive: IO[bytes]) -> dict[str, Any]:
-    """Writes the field `archive` to that file, and reads the others as text."""
-    fields: dict[str, Any] = {}
-    parts = 0
-    try:
-        if request.content_type != "multipart/form-data":
-            raise ValueError("its Content-Type is not multipart/form-data")
-        async for part in await request.multipart():
-            parts += 1
-            if not isinstance(part, BodyPartReader) or parts > _MAX_FIELDS:
-                raise ValueError(f"it is nested, or has more than {_MAX_FIELDS} fields")
-            if part.name == "archive":
-                fields["archive"] = archive
-                await _copy(part, archive, MAX_UPLOAD)
-            elif await _copy(part, text := io.BytesIO(), MAX_BODY):
-                fields[part.name or ""] = text.getvalue().decode()
-                if b"\0" in text.getvalue():
-                    raise nul_refused()
-    except (ValueError, AssertionError, HttpProcessingError, web.RequestPayloadError) as error:
-        raise InputError(
-            "InvalidRequest", f"The body is not a form ({error}). Send it as `curl -F` does."
-        ) from None
-    return fields
-
-
-async def _copy(part: BodyPartReader, into: IO[bytes], limit: int) -> int:
-    while chunk := await part.read_chunk(1 << 18):
-        into.write(chunk)
-        if into.tell() > limit:
-            raise too_large(limit)
-    return into.tell()

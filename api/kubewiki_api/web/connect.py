@@ -42,7 +42,7 @@ async def show_settings_with_key(call: Call, params: Place) -> web.Response:
 async def _show(here: Visit, key: str | None) -> web.Response:
     call, wiki = here.call, here.view.wiki
     server, caller = call.services.settings, call.caller
-    has_keys = bool(server.cluster or server.token)
+    has_keys = server.has_sign_in
     is_open = server.cluster and wiki.visibility == "Public" and not server.require_login
     needs_key = has_keys and not is_open
     name = slugify(f"kubewiki {wiki.name.encode('ascii', 'ignore').decode()}")

@@ -6,7 +6,7 @@ from aiohttp.typedefs import Handler
 from kubewiki.errors import KubewikiError
 from kubewiki.reading.addresses import AmbiguousError
 from kubewiki_api.failures import for_caller, status_of
-from kubewiki_api.web.templating import respond
+from kubewiki_api.web.templating import respond, see_other, sign_in_url
 
 _TITLES = {401: "signIn", 403: "forbidden", 404: "missing", 500: "broken", 503: "broken"}
 
@@ -24,6 +24,8 @@ async def middleware(request: web.Request, handler: Handler) -> web.StreamRespon
     except Exception as raised:
         error = for_caller(raised)
         status = status_of(error) if isinstance(raised, KubewikiError) else 500
+    if status == 401 and _is_visit(request):
+        return see_other(sign_in_url(request))
     return await respond(
         request,
         "error.html",
@@ -34,10 +36,17 @@ async def middleware(request: web.Request, handler: Handler) -> web.StreamRespon
     )
 
 
+def _is_visit(request: web.Request) -> bool:
+    """A form's sender is told instead, so that they can go back to what they typed."""
+    in_browser = "text/html" in request.headers.get("Accept", "")
+    has_token = request.headers.get("Authorization", "").lower().startswith("bearer")
+    return request.method == "GET" and in_browser and not has_token
+
+
 def _wants_page(request: web.Request) -> bool:
     if request.content_type == "application/json" or request.path.endswith(".md"):
         return False
-    if request.path == "/" or request.path.startswith("/wiki/"):
+    if request.path == "/" or request.path.startswith(("/wiki/", "/console", "/signin")):
         return True
     in_browser = "text/html" in request.headers.get("Accept", "")
     return in_browser and not request.path.startswith(("/api/", "/mcp"))

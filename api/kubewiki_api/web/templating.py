@@ -3,12 +3,14 @@
 import asyncio
 from functools import partial
 from typing import Any
+from urllib.parse import urlencode
 
 from aiohttp import web
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from yarl import URL
 
-from kubewiki_api.routing import SERVICES, Call
-from kubewiki_api.web import messages
+from kubewiki_api.routing import CALLER, SERVICES, Call
+from kubewiki_api.web import formats, messages
 from kubewiki_api.web.assets import asset_path
 from kubewiki_api.web.drawings import shortened
 
@@ -29,6 +31,20 @@ HEADERS = {
 _LOCALE_COOKIE = "kubewiki_locale"
 _YEAR = 365 * 24 * 3600
 
+
+def sign_in_url(request: web.Request) -> str:
+    """It leads back to this page or, from a form's answer, to the form."""
+    here = request.rel_url if request.method in ("GET", "HEAD") else _referrer(request)
+    return "/signin?" + urlencode({"next": here.raw_path_qs}, errors="replace")
+
+
+def _referrer(request: web.Request) -> URL:
+    try:
+        return URL(request.headers.get("Referer", "/"))
+    except ValueError:
+        return URL("/")
+
+
 _templates = Environment(
     loader=PackageLoader(__package__),
     autoescape=True,
@@ -37,8 +53,10 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.filters.update(shortened=shortened)
-_templates.globals.update(asset=asset_path, locales=messages.LOCALES, policy=POLICY)
+_templates.filters.update(shortened=shortened, **formats.FILTERS)
+_templates.globals.update(
+    asset=asset_path, locales=messages.LOCALES, policy=POLICY, sign_in_url=sign_in_url
+)
 
 
 def render(template: str, locale: str, /, **context: Any) -> str:
@@ -58,8 +76,8 @@ async def respond(
 ) -> web.Response:
     """Templates also get `t(key, **values)`, `locale`, `request`, `settings` and `caller`, which is
     None if unknown."""
-    request, caller = (asked.request, asked.caller) if isinstance(asked, Call) else (asked, None)
-    locale = locale_of(request)
+    request = asked.request if isinstance(asked, Call) else asked
+    caller, locale = request.get(CALLER), locale_of(request)
     given = {"request": request, "caller": caller, "settings": request.app[SERVICES].settings}
     text = await asyncio.to_thread(render, template, locale, **given | context)
     response = web.Response(

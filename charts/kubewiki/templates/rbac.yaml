@@ -15,7 +15,8 @@
 {{- end }}
 
 {{- define "kubewiki.apiRules" -}}
-- {apiGroups: [kubewiki.dev], resources: [wikirepositories], verbs: [get, create, patch, delete]}
+- {apiGroups: [kubewiki.dev], resources: [wikirepositories], verbs: [get, list, create, patch, delete]}
+- {apiGroups: [kubewiki.dev], resources: [wikiproviders], verbs: [list]}
 {{- end }}
 
 {{- /* Takes (list $ "NAME" "NAMESPACE" "ACCOUNT" "RULES"). No namespace means the whole cluster. */}}

@@ -26,7 +26,7 @@ class LocalBuilder:
     def __init__(self, database: Database, stages: Mapping[Stage, Assignment]) -> None:
         self.turn = asyncio.Lock()
         self._database = database
-        self._stages = stages
+        self.stages = stages
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def __aenter__(self) -> Self:
@@ -44,7 +44,7 @@ class LocalBuilder:
             branches=[submission.branch] if submission.branch else [],
             languages=[submission.language] if submission.language else [],
             visibility=submission.visibility,
-            stages=self._stages,
+            stages=self.stages,
         )
         project = await look_up(self._database, order)
         taken = await self._database.read(wikis.find, project.namespace, project.name)
@@ -68,7 +68,7 @@ class LocalBuilder:
     ) -> None:
         if "origin" not in wiki.observed:
             raise InputError("NotBuiltHere", "A cluster builds this wiki. Ask its API instead.")
-        if regenerate is not None and not self._stages:
+        if regenerate is not None and not self.stages:
             raise InputError(
                 "NoProvider", "No model is set. Start kubewiki with a key such as OPENAI_API_KEY."
             )
@@ -78,7 +78,7 @@ class LocalBuilder:
         branches = ([branch] if branch else built) if origin.type == "git" else []
         address = (wiki.namespace, wiki.name)
         order = Order(
-            origin, address, branches, len(built) or 1, stages=self._stages, regenerate=regenerate
+            origin, address, branches, len(built) or 1, stages=self.stages, regenerate=regenerate
         )
         await self._begin(await look_up(self._database, order))
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, Protocol
 from kubewiki.errors import PermanentError
 from kubewiki.store.wikis import Wiki
 
-Verb = Literal["get", "create", "update", "delete"]
+Verb = Literal["get", "list", "create", "update", "delete"]
 
 OIDC_GROUP = "kubewiki:oidc"
 """Every OIDC user is in this group."""
@@ -37,12 +37,13 @@ OWNER = Caller("owner", "owner")
 
 
 class Permission(NamedTuple):
-    """A verb on `wikirepositories`. No namespace or no name means all of them."""
+    """No namespace or no name means all of them."""
 
     verb: Verb
     namespace: str = ""
     name: str = ""
     subresource: str = ""
+    resource: Literal["wikirepositories", "wikiproviders"] = "wikirepositories"
 
 
 class Roles(Protocol):
@@ -79,14 +80,21 @@ class Access:
 
     async def may_chat(self, caller: Caller, wiki: Wiki) -> bool:
         """About a wiki that the caller may read."""
-        if self.anonymous_chat or caller.kind == "oidc":
+        if self.chats_anywhere(caller):
             return True
         return await self.allows(caller, Permission("create", wiki.namespace, wiki.name, "chat"))
+
+    def chats_anywhere(self, caller: Caller) -> bool:
+        """Whether the caller needs no role for it."""
+        return self.anonymous_chat or caller.kind == "oidc"
+
+    def reads_internal(self, caller: Caller) -> bool:
+        return not self.internal_groups.isdisjoint(caller.groups)
 
     def _is_open(self, caller: Caller, wiki: Wiki) -> bool:
         if caller.kind == "owner" or wiki.visibility == "Public":
             return True
-        return wiki.visibility == "Internal" and not self.internal_groups.isdisjoint(caller.groups)
+        return wiki.visibility == "Internal" and self.reads_internal(caller)
 
     async def _grants(self, caller: Caller, namespace: str = "", name: str = "") -> bool:
         return await self.allows(caller, Permission("get", namespace, name, "content"))
@@ -95,14 +103,14 @@ class Access:
 def sign_in_first() -> UnauthenticatedError:
     return UnauthenticatedError(
         "Unauthorized",
-        "This needs a signed-in caller. Send the header Authorization: Bearer TOKEN.",
+        "This needs a signed-in caller. Sign in, or send the header Authorization: Bearer TOKEN.",
     )
 
 
 def refusal(caller: Caller, permission: Permission) -> PermanentError:
     if caller.kind == "anonymous":
         return sign_in_first()
-    resource = "/".join(filter(None, ["wikirepositories", permission.subresource]))
+    resource = "/".join(filter(None, [permission.resource, permission.subresource]))
     return ForbiddenError(
         "Forbidden",
         f"{caller.name} may not {permission.verb} {resource} in the namespace "

@@ -108,12 +108,15 @@ def report(
     by: Sequence[Dimension],
     since: datetime | None = None,
     namespaces: Collection[str] | None = None,
+    until: datetime | None = None,
 ) -> list[Total]:
     derived = {
         "wiki": usage.c.namespace + "/" + usage.c.wiki,
         "day": cast(func.date(usage.c.created_at), Text),
     }
     where = [usage.c.created_at >= since] if since else []
+    if until:
+        where.append(usage.c.created_at < until)
     if namespaces is not None:
         where.append(usage.c.namespace.in_(namespaces))
     groups = [(derived[name] if name in derived else usage.c[name]).label(name) for name in by]

@@ -59,7 +59,11 @@ const kubewiki = {
   root.classList.add("js");
   root.dataset.theme = kubewiki.recall("theme") ?? "";
 
-  document.addEventListener("DOMContentLoaded", () => kubewiki.addCopyButtons(document));
+  document.addEventListener("DOMContentLoaded", () => {
+    kubewiki.addCopyButtons(document);
+    // The next person to sign in here must not find the last one's conversation.
+    if (document.querySelector("[data-forget]")) sessionStorage.clear();
+  });
 
   document.addEventListener("click", ({ target }) => {
     for (const picker of document.querySelectorAll(".picker[open]")) picker.open = picker.contains(target);

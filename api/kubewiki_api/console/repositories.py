@@ -1,0 +1,149 @@
+"""The list of repositories, one repository, and what can be done to it."""
+
+from aiohttp import web
+
+from kubewiki.errors import InputError, NotFoundError
+from kubewiki.kube import Object
+from kubewiki.reading.addresses import ConflictError, no_wiki
+from kubewiki.specs.base import parse
+from kubewiki.specs.repository import RepositorySpec
+from kubewiki_api.console.inventory import INVENTORY, address_of, conditions_of
+from kubewiki_api.console.runs import described
+from kubewiki_api.console.sight import Sight
+from kubewiki_api.console.states import Repository
+from kubewiki_api.console.views import Listing, as_yaml, repository_url, show
+from kubewiki_api.resources import ResourceBuilder, declaration
+from kubewiki_api.rest import building
+from kubewiki_api.rest.common import WikiParams
+from kubewiki_api.routing import Call, Model, Routes
+from kubewiki_api.web.forms import read_form, require_own_page
+from kubewiki_api.web.templating import HTML, see_other
+
+routes = Routes()
+
+_ONE = "/console/repositories/{owner}/{repo}"
+
+
+class Place(WikiParams):
+    page: str = ""
+    """The slug to offer for regenerating."""
+    done: str = ""
+
+
+class Choice(Model):
+    page: str
+    """A slug, or `*` for the whole wiki."""
+
+
+@routes.get("/console", **HTML)
+@routes.get("/console/", **HTML)
+@routes.get("/console/repositories", **HTML)
+async def list_repositories(call: Call, params: Listing) -> web.Response:
+    """The wikis that the visitor may read, and the resources that they may list."""
+    sight = Sight(call)
+    wikis = {(each.wiki.namespace, each.wiki.name): each for each in await call.reader.wikis()}
+    resources = {address_of(each): each for each in await sight.repositories()}
+    found = [
+        Repository(*address, wikis.get(address), resources.get(address))
+        for address in sorted(wikis.keys() | resources.keys())
+    ]
+    kept, more = params.cut([r for r in found if params.matches(f"{r.address} {r.source}")])
+    runs = await call.reader.last_runs([each.listed for each in kept if each.listed])
+    rows = [(each, each.state(runs)) for each in kept]
+    return await show(
+        call, sight, "repositories", rows=rows, more=more, total=len(found), params=params
+    )
+
+
+@routes.get(_ONE, **HTML)
+async def show_repository(call: Call, params: Place) -> web.Response:
+    """Its state, branches, runs and manifest."""
+    sight = Sight(call)
+    found = await _find(call, sight, params)
+    listed, resource = found.listed, found.resource
+    last = await call.reader.last_runs([listed] if listed else [])
+    runs = [(listed, run) for run in await call.reader.runs(listed)] if listed else []
+    builder = call.services.builder
+    may_update = builder and listed and await call.reader.may("update", found.namespace, found.name)
+    return await show(
+        call,
+        sight,
+        "repository",
+        repository=found,
+        params=params,
+        state=found.state(last),
+        conditions=conditions_of(resource) if resource else {},
+        runs=await described(call, sight, runs, last),
+        pages=await _pages(call, found) if may_update else (),
+        manifest=resource and as_yaml(_manifest(resource)),
+        may_update=may_update,
+        has_model=call.services.settings.cluster or (builder and builder.stages),
+        may_delete=builder and await call.reader.may("delete", found.namespace, found.name),
+    )
+
+
+@routes.post(f"{_ONE}/update", **HTML)
+async def look_for_commits(call: Call, params: WikiParams) -> web.Response:
+    """Look for commits on every branch now."""
+    require_own_page(call)
+    listed = await call.reader.wiki(params.address)
+    await (await building.builder_for(call, "update", listed)).update(listed.wiki, None)
+    return see_other(repository_url(listed.wiki.address, done="update"))
+
+
+@routes.post(f"{_ONE}/regenerate", **HTML)
+async def regenerate(call: Call, params: WikiParams) -> web.Response:
+    """Write one page, or the whole wiki, afresh."""
+    page = (await read_form(call, Choice)).page
+    pages = [] if page == "*" else [page]
+    await building.regenerate(call, building.Regenerate(**dict(params), pages=pages))
+    return see_other(repository_url(params.address, done="regenerate"))
+
+
+@routes.post(f"{_ONE}/delete", **HTML)
+async def delete(call: Call, params: WikiParams) -> web.Response:
+    """Delete the wiki, or a resource that never gave one."""
+    require_own_page(call)
+    found, builder = await _find(call, Sight(call), params), call.services.builder
+    if found.listed:
+        await building.delete(call, WikiParams(owner=found.namespace, repo=found.name))
+    elif isinstance(builder, ResourceBuilder):
+        await call.reader.require("delete", found.namespace, found.name)
+        await builder.remove(found.namespace, found.name)
+    if inventory := call.request.app.get(INVENTORY):
+        inventory.changed()
+    return see_other("/console?done=delete")
+
+
+async def _find(call: Call, sight: Sight, params: WikiParams) -> Repository:
+    """By its own address only: a git URL's path could name another wiki than the resource's."""
+    namespace, name = params.owner.lower(), params.repo.lower()
+    try:
+        listed = await call.reader.wiki(params.address)
+    except (NotFoundError, ConflictError):
+        listed = None
+    if listed and listed.wiki.address.lower() != f"{namespace}/{name}":
+        listed = None
+    resource = await sight.repository(namespace, name)
+    if not (listed or resource):
+        raise no_wiki(params.address)
+    return Repository(namespace, name, listed, resource)
+
+
+async def _pages(call: Call, found: Repository) -> list[tuple[str, str]]:
+    """The slugs and titles that `building.regenerate` accepts."""
+    try:
+        catalog = await call.reader.view(found.listed).catalog() if found.listed else ()
+    except NotFoundError:
+        return []
+    return [(entry.slug, entry.title) for entry in catalog]
+
+
+def _manifest(resource: Object) -> Object:
+    """Without the defaults that Kubernetes filled in."""
+    try:
+        spec = parse(RepositorySpec, resource["spec"], "The spec")
+    except InputError:
+        return declaration(*address_of(resource), resource["spec"])
+    given = spec.model_dump(mode="json", exclude_defaults=True)
+    return declaration(*address_of(resource), {"source": given["source"]} | given)
