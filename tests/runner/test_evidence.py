@@ -27,11 +27,13 @@ async def test_the_pack_has_what_a_file_uses_and_who_uses_it(shop):
     assert "def unused" not in pack and "assert ring_up" not in pack
 
 
-async def test_a_large_file_gives_the_pages_subject_and_what_that_calls(shop):
-    refunds = "\n\ndef refund(order):\n    return undo(order)\n\n\ndef undo(x):\n    return -x\n"
+async def test_a_large_file_gives_the_definitions_about_the_pages_subject(shop):
+    refunds = (
+        "\n\ndef refund(x):\n    return undo(x)\n\n\ndef undo(x):\n    return -x  # refunded\n"
+    )
     pages = [{"title": "Rest", "files": ["shop/"]}, {"title": "Refunds", "files": ["big.py"]}]
     await shop.update(
         {"big.py": module("big", 100) + refunds}, pages=pages, generation={"evidenceTokens": 1000}
     )
     pack = pack_of(shop, "Refunds")
-    assert "return undo(order)" in pack and "return -x" in pack and "value + 99" not in pack
+    assert "return undo(x)" in pack and "return -x" in pack and "value + 99" not in pack

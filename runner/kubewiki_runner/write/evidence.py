@@ -18,7 +18,7 @@ from kubewiki_runner.write.importance import Importance
 _OWN_SHARE = 0.85
 # Of what the page's own files take, where they leave room.
 _MOST_EXTRA = 0.3
-_SIGNATURE_SHARE = 0.25
+_SIGNATURE_SHARE = 0.15
 # The files that the planner names first are the page's subject, so small ones come whole.
 _LEADING_FILES = 5
 _LEADING_SHARE = 0.3
@@ -167,7 +167,7 @@ class Evidence:
                 continue
             used = {name for name, _ in self._map.facts[path].references}
             imported = self._map.ranked(set(self._map.imports.get(path, ())) - have)
-            for home, definition in self._importance.order(imported, ""):
+            for home, definition in self._importance.order(imported):
                 if definition.name.rpartition(".")[2] in used:
                     yield self._body(home, definition)
 

@@ -1,86 +1,82 @@
 """Which definitions a page needs most, when its files do not fit."""
 
 import math
-import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from kubewiki.codemap.facts import TYPE_KINDS, Definition
 from kubewiki.codemap.files import role_of
 from kubewiki.codemap.map import CodeMap
-from kubewiki.search.terms import terms
+from kubewiki.search import terms
 
-_LONG = 80
-_NAMED = 4
 _TEST = 0.3
-_FROM_CALLER = 0.7
-_CALL_DEPTH = 2
-_CALLERS = 30
-# A name with more definitions than this says little about which one is called.
-_NAMESAKES = 3
-_WORD = re.compile(r"\w+")
+# A type's members are definitions of their own.
+_TYPE_HEAD = 6
+_USUAL_LENGTH = 100
+_CACHED_FILES = 50
 
-Placed = tuple[str, Definition]
+
+class _Words(NamedTuple):
+    name: frozenset[str]
+    body: Counter[str]
 
 
 class Importance:
     def __init__(self, code_map: CodeMap, lines_of: Callable[[str], Sequence[str]]) -> None:
         self._map = code_map
         self._lines_of = lines_of
+        self._words_in = lru_cache(_CACHED_FILES)(self._read)
 
-    def order(self, paths: Sequence[str], subject: str) -> list[Placed]:
+    def order(self, paths: Sequence[str], subject: str = "") -> list[tuple[str, Definition]]:
         """`paths` has the most important file first, and `subject` is the page's brief."""
         placed = [(path, d) for path in paths for d in self._map.definitions(path)]
+        relevance = [0.0] * len(placed)
+        if query := subject[: terms.MAX_QUERY].strip():
+            relevance = _relevance([w for path in paths for w in self._words_in(path)], query)
         about_tests = bool(paths) and role_of(paths[0]) == "test"
         weight = {
             path: (1 if about_tests or role_of(path) != "test" else _TEST) / math.sqrt(4 + position)
             for position, path in enumerate(paths)
         }
-        relevance = _relevance([_last(d) for _, d in placed], subject)
-        scores = [weight[path] * self._size(d) * relevance[_last(d)] for path, d in placed]
-        self._pass_to_callees(placed, scores)
-        return [placed[at] for at in _best_first(scores)]
+        scores = [
+            weight[path] * (1 + match) * math.sqrt(math.log(6 + min(self._uses[_last(d)], 20)))
+            for (path, d), match in zip(placed, relevance, strict=True)
+        ]
+        return [placed[at] for at in sorted(range(len(placed)), key=lambda at: -scores[at])]
 
-    def _size(self, definition: Definition) -> float:
-        substance = math.sqrt(4 + min(definition.end - definition.start, _LONG))
-        return substance * math.log(6 + min(self._uses[_last(definition)], 20))
-
-    def _pass_to_callees(self, placed: Sequence[Placed], scores: list[float]) -> None:
-        """A function cannot be explained without those that it calls, however small they are."""
-        by_name = defaultdict(list)
-        for at, (_, definition) in enumerate(placed):
-            by_name[_last(definition)].append(at)
-        for _ in range(_CALL_DEPTH):
-            for at in _best_first(scores)[:_CALLERS]:
-                path, caller = placed[at]
-                if caller.kind in TYPE_KINDS:
-                    continue
-                body = "\n".join(self._lines_of(path)[caller.start - 1 : caller.end])
-                for word in by_name.keys() & _WORD.findall(body):
-                    for callee in by_name[word] if len(by_name[word]) <= _NAMESAKES else ():
-                        scores[callee] = max(scores[callee], scores[at] * _FROM_CALLER)
+    def _read(self, path: str) -> list[_Words]:
+        found = []
+        for d in self._map.definitions(path):
+            end = min(d.end, d.start + _TYPE_HEAD - 1) if d.kind in TYPE_KINDS else d.end
+            body = "\n".join(self._lines_of(path)[d.start - 1 : end])
+            found.append(_Words(frozenset(terms.terms(_last(d))), terms.count(body)))
+        return found
 
     @cached_property
     def _uses(self) -> Counter[str]:
         return Counter(name for facts in self._map.facts.values() for name, _ in facts.references)
 
 
-def _relevance(names: Sequence[str], subject: str) -> dict[str, float]:
-    """At least 1. A word that many of the names share, as `Command` in a CLI, counts for little."""
-    wanted, spelt = set(terms(subject)), set(_WORD.findall(subject))
-    matches = {name: wanted.intersection(terms(name)) for name in names}
-    holders = Counter(term for found in matches.values() for term in found)
-    scale = math.log(2 + len(matches))
-    rarity = {term: math.log((2 + len(matches)) / count) / scale for term, count in holders.items()}
-    return {
-        name: 1 + _NAMED * (max(map(rarity.__getitem__, found), default=0) + (name in spelt) / 2)
-        for name, found in matches.items()
-    }
+def _relevance(definitions: Sequence[_Words], query: str) -> list[float]:
+    """Like BM25: a word that most definitions have, as `command` in a CLI, counts for little."""
+    wanted = set(terms.read_query(query).terms)
+    # Sorted, since sums in another order could give another prompt, which would be paid again.
+    names = [sorted(wanted & words.name) for words in definitions]
+    bodies = [sorted(wanted & words.body.keys()) for words in definitions]
+    in_name, in_body = _rarity(names), _rarity(bodies)
+    scores = []
+    for words, name, body in zip(definitions, names, bodies, strict=True):
+        damping = 0.5 + words.body.total() / _USUAL_LENGTH
+        said = sum(in_body[t] * words.body[t] / (words.body[t] + damping) for t in body)
+        scores.append(sum(in_name[term] for term in name) + said)
+    return scores
 
 
-def _best_first(scores: Sequence[float]) -> list[int]:
-    return sorted(range(len(scores)), key=lambda at: -scores[at])
+def _rarity(matches: Sequence[Sequence[str]]) -> dict[str, float]:
+    holders = Counter(term for found in matches for term in found)
+    return {term: math.log(1 + len(matches) / (1 + count)) for term, count in holders.items()}
 
 
 def _last(definition: Definition) -> str:
