@@ -18,7 +18,7 @@ from kubewiki_runner.write.importance import Importance
 _OWN_SHARE = 0.85
 # Of what the page's own files take, where they leave room.
 _MOST_EXTRA = 0.3
-_SIGNATURE_SHARE = 0.15
+_SIGNATURE_SHARE = 0.25
 # The files that the planner names first are the page's subject, so small ones come whole.
 _LEADING_FILES = 5
 _LEADING_SHARE = 0.3
