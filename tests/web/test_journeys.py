@@ -141,7 +141,11 @@ async def test_chat(database, page, provider):
     await expect(page.locator(".panel .marked")).to_have_text("from src.cart import total")
     await page.keyboard.press("Escape")
 
-    await page.locator("[rel=next]").click()
+    # At this width the chat takes the place of the catalog, which a button then opens.
+    await page.set_viewport_size({"width": 1280, "height": 800})
+    await button(page, "Contents").click()
+    await page.locator(".catalog").get_by_text("Cart", exact=True).click()
+    await page.wait_for_url(f"{SHOP}/cart")
     await page.get_by_label("Your question").fill("And total?")
     await button(page, "Send").click()
     await expect(answer.nth(1)).to_contain_text("begins with")

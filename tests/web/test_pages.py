@@ -12,6 +12,7 @@ from kubewiki.sources.origin import SourceInfo
 from kubewiki.store import corrections, editions, runs, wikis
 from kubewiki_api.web import clients
 from kubewiki_api.web.routes import routes
+from kubewiki_runner.outline.pages import LABEL
 from tests.support.api import FILES, add_wiki, running
 from tests.support.showcase import SHOP, add_shop, start_run
 
@@ -121,3 +122,12 @@ def test_client_settings_hold_the_url_and_the_key():
     server = tomllib.loads(found["Codex"])["mcp_servers"]["wiki"]
     assert server == {"url": url, "http_headers": {"Authorization": "Bearer kw_1"}}
     assert not any("Bearer" in each.text for each in clients.settings("wiki", url, None))
+
+
+async def test_an_outline_says_once_that_it_is_one(api, database):
+    body = f"# Src\n\n{LABEL}\n\nTwo files.\n\n> Quoted.\n"
+    pages = {kind: Page(kind, body, ()) for kind in ("outline", "written")}
+    await database.write(add_wiki, pages=pages)
+    outline, written = [await text(api, f"{SHOP}/{slug}") for slug in pages]
+    assert "without a model" in outline and "Quoted." in outline
+    assert LABEL[2:] not in outline and LABEL[2:] in written

@@ -1,6 +1,7 @@
 """What the templates of one edition show, for the server and the static site alike."""
 
 import asyncio
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import islice
@@ -24,6 +25,8 @@ Context = dict[str, Any]
 _MB = 1_000_000
 _UNFOLDED_PAGES = 40
 _LEFT_OUT_SHOWN = 200
+# An outline opens by saying that it is one, as page.html does in the visitor's language.
+_OUTLINE_LABEL = re.compile(r"\A(# .*\n+)?> .*\n")
 
 
 class Shown(NamedTuple):
@@ -138,6 +141,8 @@ class Screens:
         rendered = await self.view.render(entry, page, self.links.page)
         cite = self.citing(rendered.revision.commit, stale_slug(slug, page))
         text = rendered.markdown
+        if page.kind == "outline":
+            text = _OUTLINE_LABEL.sub(r"\1", text)
         return Shown(page, await asyncio.to_thread(to_html, text, self.locale, cite, is_page=True))
 
     async def _lines(self, revision: Revision, path: str) -> list[Markup]:

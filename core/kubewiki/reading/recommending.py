@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from typing import Literal, NamedTuple
 
@@ -30,7 +30,6 @@ class Recommendation(NamedTuple):
     listed: Listed
     score: float
     reason: Reason | None
-    """What added most to the score, if anything stands out."""
 
 
 def updated_at(listed: Listed) -> datetime:
@@ -84,9 +83,14 @@ def recommend(
             score = min(score, score * _ALREADY_READ)
         if age > _HALF_LIFE_DAYS:
             del parts["recent"]
-        best = max(parts, key=parts.__getitem__)
-        found.append(Recommendation(listed, round(score, 4), best if parts[best] > 0 else None))
+        found.append(Recommendation(listed, round(score, 4), _reason(parts)))
     return sorted(found, key=lambda each: -each.score)
+
+
+def _reason(parts: Mapping[Reason, float]) -> Reason | None:
+    """The largest part of a score, but one that is about the visitor before any other."""
+    counted = [reason for reason, part in parts.items() if part > 0]
+    return max(counted, key=lambda r: (r in ("language", "namespace"), parts[r]), default=None)
 
 
 def _fame(popularity: Popularity, wiki_id: str) -> float:
