@@ -4,77 +4,46 @@ import asyncio
 import io
 import json
 import re
-import subprocess
 import time
-import zipfile
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 from types import SimpleNamespace
 
 import jwt
 import pytest
-import yaml
 from aiohttp import FormData, web
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from kubewiki.errors import InputError
 from kubewiki.reading.library import FRESH_SECONDS
 from kubewiki.specs.content import Guidance
-from kubewiki.store import corrections, runs, wikis
+from kubewiki.store import bot_messages, corrections, runs, wikis
 from kubewiki_api.app import ROUTES
 from kubewiki_api.mcp.registry import TOOLS
 from kubewiki_api.openapi import template
 from kubewiki_api.server import listening
+from kubewiki_api.web.links import VIEWS
 from kubewiki_runner.checkout.take import checkout
-from tests.support.api import add_wiki, mcp_client, running
-from tests.support.kube import eventually, path_of
-from tests.support.operator import Release, Resource
-from tests.support.programs import CACHE, program
+from tests.support.api import add_wiki, mcp_client, running, zipped
+from tests.support.kube import path_of
+from tests.support.ledger import spend
+from tests.support.operator import API, Release, Resource
+from tests.support.programs import free_port
+from tests.support.roles import RBAC, bind, install_roles, member
 
 pytestmark = pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
 
-RBAC, API = "rbac.authorization.k8s.io", "kubewiki.dev/v1alpha1"
 SUBMIT = "/api/v1/repositories/submit"
 HIDDEN = {
     "files": {"src/app.py": "xyzzy = 'needle'\n"},
     "pages": {"overview": "# Overview\n\nThe needle is xyzzy [[src/app.py:1-1]].\n"},
 }
+FORM = {"page": "overview", "text": "needle", "do": "subscribe", "name": "needle"}
 
 
 @pytest.fixture(scope="module")
 def kubeconfig(kube):
-    """That of the API's ServiceAccount, once the chart's roles are installed."""
-    helm = program("helm", "kubernetes-helm=4.2.0", also_in=[CACHE / "tools" / "bin"])
-    namespace, chart = kube.namespace("release"), Path(__file__).parents[2] / "charts/kubewiki"
-    command = [helm, "template", chart, "-n", namespace, "--set", "image.repository=kubewiki"]
-    for item in filter(None, yaml.safe_load_all(subprocess.check_output(command))):
-        if item["apiVersion"].startswith(RBAC):
-            where = path_of(item["apiVersion"], item["kind"], item["metadata"].get("namespace"))
-            kube.request("POST", where, item)
-    return kube.kubeconfig(kube.service_account_token(namespace, "kubewiki-api"))
-
-
-def bind(kube, namespace, role, kind, name):
-    kube.create(
-        f"{RBAC}/v1",
-        "RoleBinding",
-        namespace,
-        re.sub(r"\W", "-", f"{role}-{name}"),
-        roleRef={"apiGroup": RBAC, "kind": "ClusterRole", "name": f"kubewiki-{role}"},
-        subjects=[{"apiGroup": RBAC, "kind": kind, "name": name}],
-    )
-    attributes = {"namespace": namespace, "group": "kubewiki.dev", "verb": "get"}
-    attributes |= {"resource": "wikirepositories", "subresource": "content"}
-    spec = {"user": name, "groups": [name], "resourceAttributes": attributes}
-    path = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
-    eventually(lambda: kube.request("POST", path, {"spec": spec})["status"]["allowed"])
-
-
-def member(kube, namespace, role):
-    token = kube.service_account_token(namespace, role, ["kubewiki"])
-    bind(kube, namespace, role, "User", f"system:serviceaccount:{namespace}:{role}")
-    return token
+    return install_roles(kube, kube.namespace("release"))
 
 
 @pytest.fixture
@@ -93,13 +62,6 @@ async def cluster(database, kubeconfig):
 async def readable(api, token):
     found = await api.get("/api/v1/repositories/list", token=token)
     return sorted(item["repoName"] for item in found["items"])
-
-
-def zipped(text):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        archive.writestr("app.py", text)
-    return data.getvalue()
 
 
 def fill(schema, values, definitions=None, name=None):
@@ -123,11 +85,10 @@ def fill(schema, values, definitions=None, name=None):
     return schema.get("enum", [simple])[0]
 
 
-async def walk(api, token, values):
-    """What every route and every tool answers, asked about one wiki and about all."""
+async def walk_routes(api, token, values):
+    """What every route answers. Reads come first, and removals last."""
     answers = {}
-    unnamed = {key: value for key, value in values.items() if key not in ("owner", "repo")}
-    for route in ROUTES:
+    for route in sorted(ROUTES, key=lambda route: (route.method != "GET", route.method != "POST")):
         if route.guard == "none":
             continue
         path = re.sub(r"\{(\w+)\}", lambda m: values.get(m[1], "needle"), template(route))
@@ -139,10 +100,21 @@ async def walk(api, token, values):
         if route.form:
             fields = {key: str(value) for key, value in body.items()}
             sent = {"data": FormData(fields | {"archive": io.BytesIO(zipped("x = 1"))})}
+        elif route.method == "POST" and route.media == ("text/html",):
+            sent = {"data": {k: v for k, v in (values | FORM).items() if isinstance(v, str)}}
         query = {key: str(value) for key, value in query.items()}
-        response = await api.send(route.method, path, token=token, params=query, **sent)
+        response = await api.send(
+            route.method, path, token=token, params=query, headers={"Origin": api.url}, **sent
+        )
         text = (await response.read()).decode(errors="replace")
         answers[route.method, route.path] = response.status, response.headers.get("ETag"), text
+    return answers
+
+
+async def walk(api, token, values):
+    """What every route and every tool answers, asked about one wiki and about all."""
+    answers = await walk_routes(api, token, values)
+    unnamed = {key: value for key, value in values.items() if key not in ("owner", "repo")}
     address = f"{values['owner']}/{values['repo']}"
     for endpoint, path in {
         "all": "/api/mcp",
@@ -159,12 +131,42 @@ async def walk(api, token, values):
     return answers
 
 
+def names_a_wiki(route):
+    fields = [name for m in (route.params, route.body) if m for name in m.model_fields]
+    return bool({"owner", "repository_id", "task_id", "context"} & set(fields))
+
+
+def add_dead_letter(connection):
+    bot_messages.add(connection, "slack", bot_messages.Incoming("key", "thread", {}, "xyzzy?"), "")
+    connection.exec_driver_sql("UPDATE bot_messages SET state = 'dead'")
+
+
+@pytest.fixture
+async def with_bot(database, kubeconfig, team, tmp_path):
+    bot = {"platform": "slack", "wikis": [f"{team.name}/vault"], "secretFolder": tmp_path}
+    bot |= {"apiUrl": f"http://127.0.0.1:{free_port()}", "exposePrivate": True}
+    await database.write(add_dead_letter)
+    async with running(database, cluster=True, kubeconfig=kubeconfig, bots=[bot]) as api:
+        yield api
+
+
 @pytest.mark.parametrize("visibility", ["Private", "Internal"])
-async def test_no_route_or_tool_tells_of_a_closed_wiki(cluster, database, kube, team, visibility):
-    strangers = [None, member(kube, kube.namespace("other"), "admin")]
+async def test_no_route_or_tool_tells_of_a_closed_wiki(with_bot, database, kube, team, visibility):
+    cluster, strangers = with_bot, [None, member(kube, kube.namespace("other"), "admin")]
     await database.write(add_wiki, "open/shop", pages={"pins": "# Pins\n\nA needle is a pin.\n"})
     address = f"{team.name}/vault"
-    wiki = await database.write(add_wiki, address, visibility=visibility, **HIDDEN)
+    wiki = await database.write(add_wiki, address, **HIDDEN)
+    # While it was Public, the stranger followed it too.
+    for token in (team.reader, strangers[1]):
+        for path in ("bookmarks", "subscriptions", "recommendations/activity"):
+            body = {"repositoryId": wiki.id}
+            assert (await cluster.send("POST", f"/api/v1/{path}", json=body, token=token)).ok
+    changed = {"overview": HIDDEN["pages"]["overview"] + "\nIt is still xyzzy.\n"}
+    await database.write(add_wiki, address, visibility=visibility, **HIDDEN | {"pages": changed})
+    await asyncio.sleep(FRESH_SECONDS)
+    spec = {"source": {"git": {"url": "https://git.example/xyzzy"}}}
+    kube.create(API, "WikiRepository", team.name, "vault", spec=spec)
+    await database.write(spend, address, "provider", "xyzzy", 1000)
     [branch] = await database.read(wikis.branches_of, wiki.id)
     run = await database.write(runs.create, branch.id, "c2", "key")
     await database.write(runs.log, run.id, "write", ["Wrote xyzzy."])
@@ -179,6 +181,8 @@ async def test_no_route_or_tool_tells_of_a_closed_wiki(cluster, database, kube, 
         "branchId": branch.id,
         "taskId": run.id,
         "id": note.id,
+        "bot": "slack",
+        "number": "1",
         "slug": "overview",
         "path": "src/app.py",
         "url": address,
@@ -192,17 +196,28 @@ async def test_no_route_or_tool_tells_of_a_closed_wiki(cluster, database, kube, 
 
     # The walk does reach the wiki, for someone who may read it.
     seen = await walk(cluster, team.reader, values)
-    assert sum("xyzzy" in text for _, _, text in seen.values()) >= 15
+    telling = {asked[1] for asked, (_, _, text) in seen.items() if "xyzzy" in text}
+    assert len(telling) >= 20 and {"/console/runs/{taskId}", f"{VIEWS}/feed.atom"} < telling
+    assert address in seen["GET", "/api/v1/subscriptions/feed.atom"][2]
+    admin = member(kube, team.name, "admin", everywhere=True)
+    for view in ("/bots", "/usage", f"/repositories/{address}"):
+        assert "xyzzy" in await (await cluster.send("GET", f"/console{view}", token=admin)).text()
 
     present = [await walk(cluster, token, values) for token in strangers]
+    # Each route that names the wiki got past its input checks, to where callers differ.
+    named = [(route.method, route.path) for route in filter(names_a_wiki, ROUTES)]
+    assert [asked for asked in named if seen[asked][0] == present[0][asked][0]] == []
+
     await database.write(wikis.hide, team.name, "vault")
+    await database.write(lambda c: c.exec_driver_sql("TRUNCATE api_keys, usage, bot_messages"))
+    kube.delete(path_of(API, "WikiRepository", team.name, "vault"))
     await asyncio.sleep(FRESH_SECONDS)
     for token, answers in zip(strangers, present, strict=True):
         absent = await walk(cluster, token, values)
         for asked, answer in answers.items():
             assert answer[0] != 500 and "xyzzy" not in answer[2], asked
-            # What a request itself makes, such as an API key, is new each time.
-            if "/api/auth/api-keys" not in asked:
+            # A key is new each time.
+            if asked not in (("POST", "/api/auth/api-keys"), ("POST", "/console/keys")):
                 assert answer == absent[asked], asked
     assert "vault" not in await (await cluster.send("GET", "/metrics")).text()
 

@@ -5,13 +5,12 @@ import io
 import json
 import os
 import sys
-import zipfile
 from pathlib import Path
 
 import aiohttp
 import pytest
 
-from tests.support.api import Api
+from tests.support.api import Api, zipped
 
 PROGRAMS = Path(sys.executable).parent
 ROOT = "/api/v1/repositories"
@@ -55,9 +54,7 @@ async def test_submitting_starts_a_run(database_url, tmp_path):
 
             commit = None
             for text in ("x = 1", "x = 2"):
-                with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
-                    archive.writestr("app.py", text)
-                form = {"archive": io.BytesIO(data.getvalue()), "repoName": "Zip"}
+                form = {"archive": io.BytesIO(zipped(text)), "repoName": "Zip"}
                 await api.json("POST", f"{ROOT}/submit-archive", data=form)
                 commit = (await published(api, "local/zip", commit))["commit"]
                 assert (await api.get("/api/v1/repos/local/zip/files/app.py"))["lines"] == [text]

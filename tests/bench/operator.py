@@ -1,6 +1,6 @@
 """The operator with 100 and 1,000 repositories, against a real API server, PostgreSQL and git.
 
-Run as `python -m tests.bench.operator [COUNT]...`. Exits with 1 if a target is missed. There are no
+Run as `python -m tests.bench operator [COUNT]...`. Exits with 1 if a target is missed. There are no
 pods: this process finishes each Job, and also serves git, the provider and the webhook.
 """
 
@@ -37,7 +37,7 @@ TARGETS = {
     "Seconds from a webhook to its Job, median": None,
     "Seconds from a webhook to its Job, 95th percentile": 2,
     "Runs started by a restart": 0,
-    "Writes caused by a restart": 0,
+    "Writes caused by a restart and a poll of each": 0,
     "Seconds until a restart has polled all": None,
     "Peak memory, MB": 300,
 }

@@ -136,7 +136,7 @@ def test_a_maintainers_token_reads_and_corrects_a_private_wiki_and_a_webhook_upd
         assert "orders/service.py" in ask("docs/orders")["content"]
         made = ask("corrections", {"slug": "orders", "text": "Totals are doubled."})
         ask(f"corrections/{made['id']}/approve", {})
-        eventually(lambda: "Totals are doubled." in wiki.model.requests[-1].prompt.turns[0].text)
+        eventually(lambda: "Totals are doubled." in str(wiki.model.requests[-1].body))
         wiki.wait_until_complete()
         wiki.push(api, {"NOTES.txt": "A note.\n"})
         wiki.wait_until_complete()

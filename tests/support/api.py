@@ -1,7 +1,9 @@
 """A real API server on loopback, and small wikis for it to serve."""
 
+import io
 import json
 import os
+import zipfile
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -90,6 +92,12 @@ def add_wiki(
     return wiki
 
 
+def zipped(text):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr("app.py", text)
+    return data.getvalue()
+
+
 class Api:
     def __init__(self, url, session):
         self.url, self.session = url, session
@@ -116,7 +124,9 @@ class Api:
 
 
 @asynccontextmanager
-async def running(database, *, builder=None, model=None, kubeconfig=None, **settings):
+async def running(
+    database, *, builder=None, model=None, kubeconfig=None, encryption_key=None, **settings
+):
     """With `cluster` and no `kubeconfig`, Kubernetes does not answer."""
     server = serving(
         database,
@@ -130,7 +140,8 @@ async def running(database, *, builder=None, model=None, kubeconfig=None, **sett
         with TemporaryDirectory() as folder:
             variables = {
                 "KUBECONFIG": str(kubeconfig or _unreachable_cluster(Path(folder))),
-                "KUBEWIKI_ENCRYPTION_KEY": os.environ.get("KUBEWIKI_ENCRYPTION_KEY", "k" * 16),
+                "KUBEWIKI_ENCRYPTION_KEY": encryption_key
+                or os.environ.get("KUBEWIKI_ENCRYPTION_KEY", "k" * 16),
             }
             with patch.dict(os.environ, variables):
                 url = await stack.enter_async_context(server)

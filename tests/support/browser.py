@@ -67,6 +67,14 @@ async def tab(browser, base_url=None, *, expected=(), **options):
     assert not faults, faults
 
 
+def link(within, name):
+    return within.get_by_role("link", name=name, exact=True)
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
 async def serious_faults(page):
     """What axe finds serious or critical in the page as it is now."""
     await page.evaluate(f"() => {{ {_axe()} }}")
