@@ -35,7 +35,11 @@ class Listing(Model):
 
 
 async def show(call: Call, sight: Sight, view: str, /, **context: Any) -> web.Response:
-    given: dict[str, Any] = {"cut_off": sight.cut_off, "repository_url": repository_url, "error": None}
+    given: dict[str, Any] = {
+        "cut_off": sight.cut_off,
+        "repository_url": repository_url,
+        "error": None,
+    }
     response = await respond(call, f"console/{view}.html", **given | context)
     response.headers["Cache-Control"] = "no-store"
     return response
