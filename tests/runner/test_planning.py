@@ -18,6 +18,7 @@ def test_the_map_names_large_members():
     spans = {"node": (1, 9), "node.getValue": (10, 200), "node.size": (201, 203), "min": (204, 205)}
     definitions = [Definition(name, "", *span, "", "") for name, span in spans.items()]
     assert main_names(definitions) == ["node", "min", "node.getValue"]
+    assert sorted(main_names(definitions, few_files=True)) == sorted(spans)
 
 
 def test_the_narrowest_pattern_owns_a_file():

@@ -12,6 +12,8 @@ from kubewiki_runner.material import Material
 _NAMES_A_FILE = 10
 _MEMBERS_A_FILE = 6
 _LARGE_MEMBER = 20
+# Among so few files, topics are parts of files, and only names tell them apart.
+_FEW_FILES, _NAMES_AMONG_FEW = 30, 60
 _FILES_A_FOLDER = 4
 _MAX_DEPTH = 12
 
@@ -53,7 +55,8 @@ def _describe(
     if left < 0:
         return _folders(material, ranked, size), False
     for path in ranked if with_names else ():
-        names = ", ".join(main_names(material.code_map.definitions(path)))
+        definitions = material.code_map.definitions(path)
+        names = ", ".join(main_names(definitions, few_files=len(paths) <= _FEW_FILES))
         left -= _size([names]) + 1
         if left < 0:
             break
@@ -61,9 +64,11 @@ def _describe(
     return "\n".join(rows.values()), True
 
 
-def main_names(definitions: Sequence[Definition]) -> list[str]:
+def main_names(definitions: Sequence[Definition], *, few_files: bool = False) -> list[str]:
     """The largest public ones. Members count too: they show what a file of one class does."""
     largest = sorted(definitions, key=lambda d: (d.name.startswith("_"), d.start - d.end))
+    if few_files:
+        return list(dict.fromkeys(d.name for d in largest))[:_NAMES_AMONG_FEW]
     top = [d.name for d in largest if "." not in d.name][:_NAMES_A_FILE]
     members = [d.name for d in largest if "." in d.name and d.end - d.start >= _LARGE_MEMBER]
     return list(dict.fromkeys([*top, *members[:_MEMBERS_A_FILE]]))
