@@ -8,6 +8,8 @@ FILES = {
     "app/tax.py": "def rate():\n    return 1.2\n\n\ndef unused():\n    return 0\n",
     "app/main.py": "from app.till import ring_up\n\nprint(ring_up(3))\n",
     "tests/test_till.py": "from app.till import ring_up\n\nassert ring_up(0) == 0\n",
+    "docs/exchanges.md": "An exchange calls ring_up twice.\n",
+    "History.md": "ring_up once rounded down.\n",
 }
 
 
@@ -25,6 +27,7 @@ async def test_the_pack_has_what_a_file_uses_and_who_uses_it(shop):
     pack = pack_of(shop, "Till")
     assert "return price * rate()" in pack and "return 1.2" in pack and "print(ring_up(3))" in pack
     assert "def unused" not in pack and "assert ring_up" not in pack
+    assert "An exchange" in pack and "rounded down" not in pack
 
 
 async def test_a_large_file_gives_the_definitions_about_the_pages_subject(shop):

@@ -62,6 +62,9 @@ _NOTICE = re.compile(
     r"(readme|licen[cs]e|unlicense|copying|copyright|notice|authors|contributors|contributing"
     r"|changelog|changes|history|news|maintainers|patents|thanks|todo|install|security)\b.*"
 )
+_CHANGELOG = re.compile(
+    r"(^|/)(change(log|s)|history|news|releases?([-_ ]?notes)?|announce(ments)?)\b", re.IGNORECASE
+)
 _BUILD_NAME = re.compile(
     r"(docker|container|make|gnumake|just|rake|gem|pod|proc|pip|jenkins|vagrant|earth|tilt)file"
     r"(\.(?!(go|py|rs|js|ts|rb|java|md)$).*)?|(docker-)?compose(\..*)?\.ya?ml|docker-compose.*"
@@ -111,6 +114,10 @@ def language_of(path: str) -> str | None:
         or _LANGUAGES.get(extension_of(path))
         or _LANGUAGE_OF_NAME.get(name.partition(".")[0])
     )
+
+
+def is_changelog(path: str) -> bool:
+    return role_of(path) == "docs" and bool(_CHANGELOG.search(path))
 
 
 def role_of(path: str) -> Role:

@@ -1,6 +1,5 @@
 """A snapshot's index of code. Each file's terms are stored once, beside its facts."""
 
-import re
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from kubewiki.codemap.facts import facts_key
-from kubewiki.codemap.files import Role, role_of
+from kubewiki.codemap.files import Role, is_changelog, role_of
 from kubewiki.codemap.map import CodeMap
 from kubewiki.search import records
 from kubewiki.search.records import Record
@@ -23,9 +22,6 @@ from kubewiki.store.editions import Edition
 _EAGER_BYTES = 2_000_000
 _CACHE_BYTES = 96 * 2**20
 _FILE_BYTES = 1000
-_CHANGELOG = re.compile(
-    r"(^|/)(change(log|s)|history|news|releases?([-_ ]?notes)?|announce(ments)?)\b", re.IGNORECASE
-)
 
 
 Kind = Role | Literal["changelog"]
@@ -112,8 +108,7 @@ def _build(database: Database, snapshot: Snapshot) -> Index:
 
 
 def _kind_of(path: str) -> Kind:
-    role = role_of(path)
-    return "changelog" if role == "docs" and _CHANGELOG.search(path) else role
+    return "changelog" if is_changelog(path) else role_of(path)
 
 
 def _name_terms(name: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ from itertools import islice
 
 from kubewiki.agent.reading import size_of
 from kubewiki.codemap.facts import Definition
-from kubewiki.codemap.files import role_of
+from kubewiki.codemap.files import is_changelog, role_of
 from kubewiki.edition import Catalog, Citation, Entry
 from kubewiki.source_tools import Line, clip
 from kubewiki_runner.material import Material
@@ -192,7 +192,8 @@ class Evidence:
     @cached_property
     def _passages_with(self) -> dict[str, list[Citation]]:
         prose = (path for path in self._files if role_of(path) in ("config", "docs"))
-        paths = [p for p in self._map.ranked(prose) if "change" not in p.lower()][:_PROSE_FILES]
+        # A changelog describes versions that are gone.
+        paths = [p for p in self._map.ranked(prose) if not is_changelog(p)][:_PROSE_FILES]
         index: defaultdict[str, list[Citation]] = defaultdict(list)
         for path, text in self._material.snapshot.scan(paths):
             lines = text.split("\n")[:2000]
