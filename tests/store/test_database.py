@@ -6,6 +6,7 @@ import sys
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import inspect
 
 import kubewiki.store
 from kubewiki.errors import InputError, PermanentError
@@ -22,7 +23,15 @@ async def test_migrations_give_the_schema(database):
     def differences(connection):
         return compare_metadata(MigrationContext.configure(connection), schema.metadata)
 
+    def keys(connection):
+        found = inspect(connection).get_multi_pk_constraint(filter_names=list(tables))
+        return {table: key["constrained_columns"] for (_, table), key in found.items()}
+
+    tables = schema.metadata.tables
     assert await database.read(differences) == []
+    # Alembic does not compare primary keys.
+    expected = {name: table.primary_key.columns.keys() for name, table in tables.items()}
+    assert await database.read(keys) == expected
 
 
 async def test_several_processes_migrate_at_once(database_url):
