@@ -123,11 +123,7 @@ async def approve_correction(call: Call, params: ApprovalParams) -> Correction:
     view = await call.reader.open(params.address, params.branch)
     approved = await corrections.approve(call.reader, view, params.id)
     if builder := call.services.builder:
-        # The operator starts no run for a branch that is at its head, unless pages are asked for.
-        if call.services.settings.cluster:
-            await builder.regenerate(view.wiki, [approved.slug])
-        else:
-            await builder.update(view.wiki, None)
+        await builder.update(view.wiki, None)
     return Correction.model_validate(vars(approved))
 
 
