@@ -25,8 +25,6 @@ _ONE = "/console/repositories/{owner}/{repo}"
 
 
 class Place(WikiParams):
-    page: str = ""
-    """The slug to offer for regenerating."""
     done: str = ""
 
 
@@ -44,7 +42,9 @@ async def list_repositories(call: Call, params: Listing) -> web.Response:
     wikis = {(each.wiki.namespace, each.wiki.name): each for each in await call.reader.wikis()}
     resources = {address_of(each): each for each in await sight.repositories()}
     found = [
-        Repository(*address, wikis.get(address), resources.get(address))
+        Repository(
+            *address, wikis.get(address), resources.get(address), call.caller.kind == "owner"
+        )
         for address in sorted(wikis.keys() | resources.keys())
     ]
     kept, more = params.cut([r for r in found if params.matches(f"{r.address} {r.source}")])
@@ -127,7 +127,7 @@ async def _find(call: Call, sight: Sight, params: WikiParams) -> Repository:
     resource = await sight.repository(namespace, name)
     if not (listed or resource):
         raise no_wiki(params.address)
-    return Repository(namespace, name, listed, resource)
+    return Repository(namespace, name, listed, resource, call.caller.kind == "owner")
 
 
 async def _pages(call: Call, found: Repository) -> list[tuple[str, str]]:

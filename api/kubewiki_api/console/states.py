@@ -40,6 +40,8 @@ class Repository:
     name: str
     listed: Listed | None
     resource: Object | None
+    is_own: bool
+    """The visitor is a laptop's owner."""
 
     @property
     def address(self) -> str:
@@ -50,11 +52,20 @@ class Repository:
         return manager_of(self.resource) if self.resource else None
 
     @property
+    def is_upload(self) -> bool:
+        if self.listed:
+            return self.listed.wiki.source.key == "upload"
+        return bool(
+            self.resource and "upload" in self.resource["spec"]["source"].get("archive", {})
+        )
+
+    @property
     def source(self) -> str:
-        """Empty for an upload."""
+        """Empty for an upload. A server's path and a ZIP's URL are not for those who only read."""
         if self.listed:
             source = self.listed.wiki.source
-            return "" if source.key == "upload" else source.web_url or source.location
+            is_shown = (self.is_own or self.resource) and not self.is_upload
+            return source.web_url or (source.location if is_shown else "")
         [given] = self.resource["spec"]["source"].values() if self.resource else [{}]
         # An invalid URL may hold a token, as its user or in its query.
         url = given.get("url", "").partition("?")[0].rpartition("@")[2]

@@ -1,0 +1,57 @@
+"""What the console says of a wiki's source, and does to one that is already there."""
+
+import pytest
+from aiohttp import FormData
+
+from kubewiki.reading.access import Caller
+from kubewiki.sources.identity import describe
+from kubewiki.sources.origin import ArchiveOrigin, FolderOrigin
+from kubewiki_api.access.guard import Guard
+from kubewiki_api.access.reviews import Reviews
+from tests.support.api import add_wiki, running, zipped
+
+pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+
+
+@pytest.fixture
+def verbs(monkeypatch):
+    """Any token signs in, with these verbs everywhere."""
+    allowed = set()
+
+    async def identify(self, token):
+        return Caller("oidc", "oidc:reader")
+
+    async def allow(self, caller, permission):
+        return permission.verb in allowed
+
+    monkeypatch.setattr(Guard, "identify", identify)
+    monkeypatch.setattr(Reviews, "allow", allow)
+    return allowed
+
+
+async def test_a_reader_sees_neither_a_zips_url_nor_a_servers_path(database, verbs):
+    for name, origin in {
+        "zip": ArchiveOrigin(location="https://files.test/a.zip?share=xyzzy"),
+        "folder": FolderOrigin(root="/srv/xyzzy"),
+    }.items():
+        await database.write(add_wiki, f"team/{name}", source=describe(origin))
+    for cluster in (True, False):
+        async with running(database, cluster=cluster) as api:
+            for view in ("", "?q=xyzzy", "/repositories/team/zip", "/repositories/team/folder"):
+                text = await (await api.send("GET", f"/console{view}", token="t")).text()
+                assert ("team/zip" in text if "?" in view else "xyzzy" in text) != cluster, view
+                assert "Uploaded" not in text
+
+
+async def test_code_that_is_meant_to_be_private_never_joins_a_public_wiki(database, verbs):
+    verbs |= {"create", "update"}
+    await database.write(add_wiki, source=describe(ArchiveOrigin(location="sha256:" + "0" * 64)))
+    form = FormData({"orgName": "team", "repoName": "shop", "visibility": "Private"})
+    form.add_field("archive", zipped("x = 1"), filename="a.zip")
+    async with running(database, cluster=True) as api:
+        answer = await api.send("POST", "/console/repositories/upload", token="t", data=form)
+        assert answer.status == 409 and "is Public" in await answer.text()
+        page = await api.send("GET", "/console/repositories/team/shop", token="t")
+        assert "repoName=shop&amp;visibility=Public" in await page.text()
+        page = await api.send("GET", "/console/repositories/upload?visibility=Public", token="t")
+        assert '"Public" selected' in await page.text()
