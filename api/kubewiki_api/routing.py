@@ -78,7 +78,10 @@ class Call:
 
 
 def base_url(request: web.Request) -> str:
-    return request.app[SERVICES].settings.public_url or f"{request.scheme}://{request.host}"
+    """The server has no TLS of its own, so a proxy or the public URL must say that there is."""
+    url = request.app[SERVICES].settings.public_url or f"{request.scheme}://{request.host}"
+    is_proxied = request.headers.get("X-Forwarded-Proto", "").lower().startswith("https")
+    return "https:" + url.partition(":")[2] if is_proxied else url
 
 
 @dataclass(frozen=True)

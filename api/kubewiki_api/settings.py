@@ -1,5 +1,6 @@
 """The API's settings, from KUBEWIKI_* variables. Lists and objects are JSON."""
 
+import re
 from typing import Annotated, Self
 
 from pydantic import (
@@ -16,6 +17,8 @@ from kubewiki.errors import InputError
 from kubewiki.reading.access import OIDC_GROUP
 from kubewiki_api.bots.settings import Bot
 from kubewiki_api.chat.settings import ChatSettings, EmbedApp
+
+TOKEN = re.compile(r"[!-~]+")
 
 Url = Annotated[
     str,
@@ -63,6 +66,13 @@ class Settings(BaseSettings):
     def has_sign_in(self) -> bool:
         """Without it, whoever reaches the server is its owner."""
         return self.cluster or bool(self.token)
+
+    @field_validator("token")
+    @classmethod
+    def _can_be_sent(cls, token: SecretStr | None) -> SecretStr | None:
+        if token is not None and not TOKEN.fullmatch(token.get_secret_value().strip()):
+            raise ValueError("write it in ASCII, with no spaces")
+        return token
 
     @field_validator("oidc_client_id")
     @classmethod

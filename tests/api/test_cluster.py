@@ -288,7 +288,8 @@ async def test_oidc(database, kube, kubeconfig, team):
 
     async def publish(request):
         public = jwt.algorithms.ECAlgorithm.to_jwk(key.public_key(), as_dict=True) | {"kid": "k"}
-        return web.json_response({"jwks_uri": f"{issuer}/keys", "keys": [public]})
+        about = {"issuer": f"{issuer}/", "jwks_uri": f"{issuer}/keys"}
+        return web.json_response(about | {"keys": [public]})
 
     def token(signer=key, algorithm="ES256", **claims):
         usual = {"iss": issuer, "sub": "ada", "aud": "kubewiki", "exp": time.time() + 60}
@@ -317,7 +318,7 @@ async def test_oidc(database, kube, kubeconfig, team):
         challenge = (await api.send("POST", "/api/mcp/a/b")).headers["WWW-Authenticate"]
         metadata = await api.get(challenge.split('"')[1].removeprefix(api.url))
         assert metadata["resource"] == f"{api.url}/api/mcp/a/b"
-        assert metadata["authorization_servers"] == [issuer]
+        assert metadata["authorization_servers"] == [f"{issuer}/"]
 
 
 async def test_building_goes_through_resources(cluster, database, kube, team):
@@ -352,7 +353,7 @@ async def test_building_goes_through_resources(cluster, database, kube, team):
         await cluster.post(path, sent, token=team.reader, status=403)
         await cluster.post(path, sent, **as_maintainer)
         asked_for.append(resource()["metadata"]["annotations"].get("kubewiki.dev/pages"))
-    assert asked_for == [None, "cart", "overview"]
+    assert asked_for == [None, None, "overview"]
     await cluster.json("DELETE", f"{repo}/corrections/{note['id']}", token=team.reader, status=403)
     annotations = resource()["metadata"]["annotations"]
     assert {"kubewiki.dev/reconcile-at", "kubewiki.dev/regenerate-at"} < annotations.keys()

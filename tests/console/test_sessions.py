@@ -136,3 +136,36 @@ def test_a_client_needs_an_issuer(monkeypatch):
     monkeypatch.setenv("KUBEWIKI_OIDC_CLIENT_ID", "wiki")
     with pytest.raises(InputError, match=r"KUBEWIKI_OIDC_CLIENT_ID .* needs KUBEWIKI_OIDC_ISSUER"):
         Settings.from_environment()
+
+
+@on_sqlite
+async def test_a_browser_is_sent_to_sign_in_whatever_the_name_ends_in(api):
+    browser = {"Accept": "text/html"}
+    for path, status in {
+        "/wiki/team/shop/-/source/README.md": 303,
+        "/wiki/team/agents.md": 303,
+        "/console/repositories/team/agents.md": 303,
+        "/wiki/team/shop/cart.md": 401,
+        "/wiki/team/shop/llms.txt": 401,
+    }.items():
+        assert (await api.send("GET", path, headers=browser)).status == status, path
+
+
+@on_sqlite
+async def test_reopening_the_answer_to_a_form_gives_a_page(api):
+    answer = await api.send("GET", "/wiki/team/shop/-/follow/key?locale=de", token=TOKEN)
+    assert (answer.status, answer.content_type) == (405, "text/html")
+    assert answer.headers["Allow"] == "POST"
+
+
+@on_sqlite
+async def test_links_are_https_behind_a_proxy_that_ends_tls(api):
+    answer = await api.send("GET", "/llms.txt", token=TOKEN, headers={"X-Forwarded-Proto": "https"})
+    assert "https://" in await answer.text() and "http://" not in await answer.text()
+
+
+@pytest.mark.parametrize("token", ["open sesame", "öffne", " "])
+def test_a_token_that_nobody_could_send_is_refused_at_the_start(monkeypatch, token):
+    monkeypatch.setenv("KUBEWIKI_TOKEN", token)
+    with pytest.raises(InputError, match="KUBEWIKI_TOKEN is not valid"):
+        Settings.from_environment()

@@ -12,9 +12,7 @@ _VALUE = re.compile(r"[A-Za-z0-9_-]{1,4096}")
 
 
 def is_tls(request: web.Request) -> bool:
-    """The server has no TLS of its own, so a proxy or the public URL must say."""
-    forwarded = request.headers.get("X-Forwarded-Proto", "")
-    return any(text.lower().startswith("https") for text in (base_url(request), forwarded))
+    return base_url(request).lower().startswith("https")
 
 
 def read(request: web.Request, name: str) -> str | None:

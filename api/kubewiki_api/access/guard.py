@@ -1,7 +1,6 @@
 """Lets a request in, and says whose it is."""
 
 import hmac
-import re
 from functools import lru_cache, partial
 
 from aiohttp import web
@@ -13,9 +12,7 @@ from kubewiki_api.access.oidc import Oidc
 from kubewiki_api.access.reviews import AUDIENCE, Reviews
 from kubewiki_api.access.sessions import Sessions
 from kubewiki_api.routing import Route
-from kubewiki_api.settings import Settings
-
-_TOKEN = re.compile(r"[!-~]+")
+from kubewiki_api.settings import TOKEN, Settings
 
 
 class Guard:
@@ -50,7 +47,7 @@ class Guard:
             hosts.check_origin(request.headers["Origin"], request.host, self._settings)
 
     async def identify(self, token: str) -> Caller:
-        if caller := await self._holder(token) if _TOKEN.fullmatch(token) else None:
+        if caller := await self._holder(token) if TOKEN.fullmatch(token) else None:
             return caller
         other = (
             f"a Kubernetes token with the audience {AUDIENCE}"

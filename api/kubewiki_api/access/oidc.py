@@ -50,6 +50,14 @@ class Oidc:
         await self._refresh(needed=False)
         return self._about
 
+    async def issuer(self) -> str:
+        """With a last slash if it writes one itself, since MCP clients compare the two."""
+        given = self._settings.oidc_issuer
+        with suppress(KubewikiError):
+            if (await self.configuration()).get("issuer") == f"{given}/":
+                return f"{given}/"
+        return given
+
     async def claims(self, token: str, audiences: list[str]) -> dict[str, Any]:
         try:
             if not self.issued(token):

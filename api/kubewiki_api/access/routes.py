@@ -91,12 +91,11 @@ async def revoke_key(call: Call, params: KeyParams) -> None:
 @routes.get(METADATA, guard="own")
 async def describe_resource(call: Call) -> ProtectedResource:
     """Protected-resource metadata (RFC 9728), which names the OIDC issuer."""
-    issuer = call.services.settings.oidc_issuer
-    if not call.request.app[GUARD].oidc:
+    if not (oidc := call.request.app[GUARD].oidc):
         raise NotFoundError("NoIssuer", "This server has no OIDC issuer. Send it a bearer token.")
     # Clients compare this with their own URL, so it keeps that URL's escapes.
     resource = call.base_url + call.request.rel_url.raw_path.removeprefix(METADATA)
-    return ProtectedResource(resource=resource, authorization_servers=[issuer])
+    return ProtectedResource(resource=resource, authorization_servers=[await oidc.issuer()])
 
 
 def _shown(key: ApiKey) -> Key:

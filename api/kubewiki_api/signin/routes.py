@@ -71,11 +71,8 @@ async def sign_in_with_token(call: Call, params: Destination) -> web.Response:
 @routes.get("/signin/oidc", guard="own", **HTML)
 async def go_to_issuer(call: Call, params: Destination) -> web.Response:
     """Start the code flow."""
-    flow, site = _flow(call), call.base_url
-    if cookies.is_tls(call.request):
-        site = "https:" + site.partition(":")[2]
-    expiry = time.time() + _ATTEMPT_LIFETIME.total_seconds()
-    attempt = Attempt(next=params.next, redirect_uri=site + _CALLBACK, expires_at=expiry)
+    flow, expiry = _flow(call), time.time() + _ATTEMPT_LIFETIME.total_seconds()
+    attempt = Attempt(next=params.next, redirect_uri=call.base_url + _CALLBACK, expires_at=expiry)
     try:
         response = see_other(await flow.address(attempt))
     except KubewikiError as error:

@@ -1,5 +1,7 @@
 """A failure is a page, where it is a person who asked."""
 
+import re
+
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
@@ -9,6 +11,7 @@ from kubewiki_api.failures import for_caller, status_of
 from kubewiki_api.web.templating import respond, see_other, sign_in_url
 
 _TITLES = {401: "signIn", 403: "forbidden", 404: "missing", 500: "broken", 503: "broken"}
+_PLAIN_TEXT = re.compile(r"(/wiki/[^/]+/[^/]+)?/([^/]+\.md|llms\.txt)")
 
 
 @web.middleware
@@ -19,6 +22,13 @@ async def middleware(request: web.Request, handler: Handler) -> web.StreamRespon
         return await handler(request)
     except web.HTTPNotFound:
         status, error = 404, None
+    except web.HTTPMethodNotAllowed as refused:
+        # The address of a form's answer, opened again.
+        response = await respond(
+            request, "error.html", status=405, kind="missing", message=None, candidates=()
+        )
+        response.headers["Allow"] = refused.headers["Allow"]
+        return response
     except (web.HTTPException, ConnectionResetError):
         raise
     except Exception as raised:
@@ -44,7 +54,7 @@ def _is_visit(request: web.Request) -> bool:
 
 
 def _wants_page(request: web.Request) -> bool:
-    if request.content_type == "application/json" or request.path.endswith(".md"):
+    if request.content_type == "application/json" or _PLAIN_TEXT.fullmatch(request.path):
         return False
     if request.path == "/" or request.path.startswith(("/wiki/", "/console", "/signin")):
         return True
