@@ -174,3 +174,9 @@ async def test_the_upstream_is_asked_for_what_is_not_here(api, tmp_path):
         told = await failure(client, "read_wiki_contents", repoName="team/shop")
         assert told["code"] == "UPSTREAM_UNAVAILABLE"
     empty.close()
+
+
+async def test_an_endpoint_may_end_in_a_slash(api):
+    ping = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+    for path in ("/mcp/", "/api/mcp/", "/api/mcp/team/shop/"):
+        assert "result" in await api.post(path, ping, headers={"Accept": "application/json"})

@@ -246,3 +246,10 @@ async def test_bad_input_is_refused_before_any_request(start):
         assert words in (await chat.api.post(STREAM, sent, status=status))["error"]
     assert not chat.prompts
     assert (await chat.ask("???")).text == "The repository does not say."
+
+
+async def test_naming_the_wiki_again_keeps_its_branch(start, database):
+    await database.write(add_wiki, branch="next", commit="c2")
+    chat, context = await start(), {"owner": "team", "repo": "shop", "branch": "next"}
+    events = await chat.ask(context=context, repositories=["team/shop"])
+    assert {cited["commit"] for cited in events.done["citations"]} == {"c2"}

@@ -61,7 +61,8 @@ class Chat:
         self, reader: Reader, question: Question, sponsor: Sponsor | None = None
     ) -> Admitted:
         """Every refusal that needs no model. A sponsor stands in for the permission to chat."""
-        views = list({view.wiki.id: view for view in question.views}.values())
+        first = {view.wiki.id: view for view in reversed(question.views)}
+        views = [first[key] for key in dict.fromkeys(view.wiki.id for view in question.views)]
         _check(question.text, len(views))
         wikis = [view.wiki for view in views]
         for wiki in wikis if sponsor is None else ():

@@ -26,6 +26,7 @@ class ScopeParams(Model):
     name: str | None = None
 
 
+@routes.post("/api/mcp/", documented=False)
 @routes.post("/api/mcp", documented=False)
 async def mcp_for_all(call: Call, params: ScopeParams) -> web.StreamResponse:
     if params.owner and (repo := params.repo or params.name):
@@ -33,11 +34,13 @@ async def mcp_for_all(call: Call, params: ScopeParams) -> web.StreamResponse:
     return await _answer(call, "all", {})
 
 
+@routes.post("/api/mcp/{owner}/{repo}/", documented=False)
 @routes.post("/api/mcp/{owner}/{repo}", documented=False)
 async def mcp_for_one(call: Call, params: WikiParams) -> web.StreamResponse:
     return await _answer(call, "wiki", dict(params))
 
 
+@routes.post("/mcp/", documented=False)
 @routes.post("/mcp", documented=False)
 async def mcp_for_deepwiki(call: Call) -> web.StreamResponse:
     return await _answer(call, "deepwiki", {})
