@@ -20,6 +20,7 @@ Admit = Callable[[web.Request, Route], Awaitable[Caller]]
 async def dispatch(route: Route, admit: Admit, request: web.Request) -> web.StreamResponse:
     services = request.app[SERVICES]
     caller = request[CALLER] = await admit(request, route)
+    services.library.tally.saw(caller)
     given = {**{key: value for key, value in request.query.items() if value}, **request.match_info}
     if any("\0" in value for value in given.values()):
         raise nul_refused()

@@ -106,7 +106,7 @@ async def test_groups_are_those_last_shown_and_hold_for_a_time(
         return "was not seen" in (await webhook_in(database)).failure
 
     await until(has_lapsed)
-    await cluster.send("GET", "/wiki/team/shop", token=team.reader)
+    await cluster.get("/api/auth/me", token=team.reader)
     await until(lambda: is_confirmed_after(long_ago))
     assert (await webhook_in(database)).groups == made.groups
     await publish(tax="VAT.\n")

@@ -89,7 +89,7 @@ async def show_feed_key(call: Call, params: Place) -> web.Response:
 
 
 async def _show(here: Visit, status: int = 200, **extra: str) -> web.Response:
-    call, wiki, settings = here.call, here.view.wiki, here.call.services.settings
+    call, wiki = here.call, here.view.wiki
     subscription = (await Following(call.reader).interests(here.listed)).subscriptions.get(wiki.id)
     webhooks = await webhook_statuses(call, [subscription]) if subscription else {}
     response = await here.show(
@@ -101,7 +101,6 @@ async def _show(here: Visit, status: int = 200, **extra: str) -> web.Response:
         webhooks_enabled=call.request.app[WEBHOOKS].enabled,
         feed_url=call.base_url + here.links.view("feed.atom", edition=None),
         own_feed_url=call.base_url + OWN_FEED,
-        has_keys=bool(settings.cluster or settings.token),
         days=KEY_DAYS,
         **extra,
     )

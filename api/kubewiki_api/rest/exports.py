@@ -12,10 +12,10 @@ from kubewiki.reading.view import View
 from kubewiki_api.rest.common import REPO, EditionParams
 from kubewiki_api.rest.pages import PageParams
 from kubewiki_api.routing import Call, Routes
+from kubewiki_api.web.links import WIKI
 
 routes = Routes()
 
-WIKI = "/wiki/{owner}/{repo}"
 _PLAIN, _MARKDOWN, _ZIP, _JSON = (
     "text/plain",
     "text/markdown",

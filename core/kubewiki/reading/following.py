@@ -26,7 +26,6 @@ class Following:
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
         self._database, self._tally = reader.database, reader.library.tally
-        self._tally.saw(reader.caller)
 
     def person(self) -> str:
         if person := person_of(self.reader.caller):
