@@ -2,8 +2,8 @@
 ARG BASE=python:3.11-slim
 
 FROM scratch AS wheels
-# The brackets make the folder optional.
-COPY requirements.lock build/wheel[s] /
+# The brackets make the folder optional. BuildKit needs them on the parent, which may be missing too.
+COPY requirements.lock buil[d]/wheel[s] /
 
 FROM ${BASE} AS dependencies
 RUN if ! (command -v git && command -v ssh && command -v tini) >/dev/null; then \
