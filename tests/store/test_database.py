@@ -7,10 +7,11 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import inspect
+from sqlalchemy.exc import IntegrityError
 
 import kubewiki.store
 from kubewiki.errors import InputError, PermanentError
-from kubewiki.store import migrate, schema, wikis
+from kubewiki.store import conversations, migrate, schema, wikis
 from kubewiki.store.database import Database, DatabaseUnavailableError
 from tests.support.programs import free_port
 from tests.support.stored import SOURCE
@@ -67,6 +68,28 @@ async def test_a_failed_transaction_leaves_nothing(database):
     assert await database.read(wikis.live) == []
 
 
+async def test_any_text_is_stored_and_no_error_repeats_it(database):
+    await database.write(conversations.log_question, "app", "", "", "a\0é\ud800😀")
+    [found] = await database.read(conversations.questions_of, "app", None, 9)
+    assert found.question == "a\ufffdé\ufffd😀"
+    assert await database.read(wikis.find, "team", "\0") is None
+    with pytest.raises(IntegrityError, match="parameters hidden"):
+        await database.write(wikis.see_heads, "no such wiki", {"a": "c"}, "a", remove_others=True)
+
+
+@pytest.mark.parametrize(
+    ("option", "remedy"),
+    [("role=pg_monitor", "owns the database"), ("default_transaction_read_only=on", "the primary")],
+)
+async def test_a_database_that_cannot_be_written_says_why(postgres, option, remedy):
+    url = postgres.create_database()
+    Database(url).write_blocking(
+        lambda c: c.exec_driver_sql("REVOKE ALL ON SCHEMA public FROM PUBLIC")
+    )
+    with pytest.raises(DatabaseUnavailableError, match=remedy):
+        await Database(f"{url}?options=-c{option}").migrate()
+
+
 async def test_an_unreachable_server_is_named_without_its_password():
     database = Database(f"postgres://me:hunter2@127.0.0.1:{free_port()}/wikis")
     with pytest.raises(DatabaseUnavailableError, match=r"127\.0\.0\.1/wikis.*is running") as caught:
@@ -83,7 +106,15 @@ async def test_a_file_that_is_no_database_is_named_and_kept(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "url", ["wiki.db", "mysql://me:hunter2@db/x", "sqlite://", "postgres://h:x"]
+    "url",
+    [
+        "wiki.db",
+        "mysql://me:hunter2@db/x",
+        "sqlite://",
+        "postgres://h:x",
+        "postgresql://me:p@hunter2@db/x",
+        "postgresql://me:p@hunter2/z@db/x",
+    ],
 )
 def test_a_wrong_url_says_what_to_write(url):
     with pytest.raises(InputError, match="Write it like") as caught:

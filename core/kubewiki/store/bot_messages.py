@@ -11,7 +11,6 @@ from sqlalchemy import (
     Index,
     Integer,
     Table,
-    Text,
     UniqueConstraint,
     delete,
     func,
@@ -20,7 +19,7 @@ from sqlalchemy import (
 )
 
 from kubewiki.store.database import insert_missing, lock
-from kubewiki.store.schema import Json, Serial, Time, metadata, new_id, now, required
+from kubewiki.store.schema import Json, Serial, Text, Time, metadata, new_id, now, required
 
 LEASE = timedelta(seconds=30)
 

@@ -11,7 +11,6 @@ from sqlalchemy import (
     Connection,
     ForeignKey,
     Table,
-    Text,
     delete,
     insert,
     select,
@@ -19,7 +18,7 @@ from sqlalchemy import (
 )
 
 from kubewiki.store import bot_messages
-from kubewiki.store.schema import Json, Serial, Time, metadata, new_id, now, part_of, required
+from kubewiki.store.schema import Json, Serial, Text, Time, metadata, new_id, now, part_of, required
 
 KEEP = timedelta(days=90)
 

@@ -28,9 +28,16 @@ T = TypeVar("T")
 _THREADS = 8
 _DEADLOCK = "40P01"
 _DEADLOCK_TRIES = 3
+# By SQLSTATE: no privilege, no usable schema, and a read-only server.
+_REMEDIES = {
+    "42501": "that its user owns the database",
+    "3F000": "that its user owns the database",
+    "25006": "that it names the primary, not a replica",
+}
 _BATCH = 500
-# Without these a connection to a host that has vanished hangs for a quarter of an hour.
 _POSTGRES_DEFAULTS = {
+    "client_encoding": "utf8",
+    # Without these a connection to a host that has vanished hangs for a quarter of an hour.
     "connect_timeout": "10",
     "keepalives_idle": "30",
     "keepalives_interval": "10",
@@ -116,12 +123,14 @@ class Database:
             except exc.TimeoutError:
                 raise self._unavailable("every connection is busy") from None
             except exc.DBAPIError as error:
-                if getattr(error.orig, "sqlstate", None) == _DEADLOCK and tries < _DEADLOCK_TRIES:
+                state = getattr(error.orig, "sqlstate", "")
+                if state == _DEADLOCK and tries < _DEADLOCK_TRIES:
                     continue
                 # SQLite raises the bare DatabaseError for a file that is not a database.
                 outage = isinstance(error, exc.OperationalError) or error.connection_invalidated
-                if outage or type(error) is exc.DatabaseError:
-                    raise self._unavailable(str(error.orig).strip().partition("\n")[0]) from None
+                if outage or state in _REMEDIES or type(error) is exc.DatabaseError:
+                    cause = str(error.orig).strip().partition("\n")[0]
+                    raise self._unavailable(cause, _REMEDIES.get(state)) from None
                 raise
 
     def _begin(self, connection: Connection, *, write: bool) -> None:
@@ -131,13 +140,14 @@ class Database:
         elif not write:
             connection.execution_options(isolation_level="REPEATABLE READ")
 
-    def _unavailable(self, cause: str) -> DatabaseUnavailableError:
+    def _unavailable(self, cause: str, remedy: str | None = None) -> DatabaseUnavailableError:
         url = self._url
         where = url.database if self._on_sqlite else f"{url.host or 'localhost'}/{url.database}"
-        remedy = "that the file can be written" if self._on_sqlite else "that the server is running"
+        usual = "that the file can be written" if self._on_sqlite else "that the server is running"
         return DatabaseUnavailableError(
             "DatabaseUnavailable",
-            f"Cannot use the database {where}: {cause}. Check KUBEWIKI_DATABASE_URL, and {remedy}.",
+            f"Cannot use the database {where}: {cause}. "
+            f"Check KUBEWIKI_DATABASE_URL, and {remedy or usual}.",
         )
 
 
@@ -147,19 +157,25 @@ def _parse(text: str) -> URL:
     except (exc.ArgumentError, ValueError):
         url = None
     scheme = url.get_backend_name().lower() if url else ""
-    if url and scheme in ("postgresql", "postgres"):
+    # The rest of a password that holds an @ would be taken for the host, and shown in messages.
+    if url and scheme in ("postgresql", "postgres") and "@" not in f"{url.host}{url.database}":
         return url.set(drivername="postgresql+psycopg", query=_POSTGRES_DEFAULTS | dict(url.query))
     if url and scheme == "sqlite" and url.database not in (None, "", ":memory:"):
         return url.set(drivername="sqlite", database=str(Path(url.database or "").expanduser()))
     raise InputError(
         "InvalidDatabaseUrl",
         "KUBEWIKI_DATABASE_URL is not valid. Write it like postgresql://user@host/database or "
-        "sqlite:////absolute/path.db.",
+        "sqlite:////absolute/path.db, and an @ in a password as %40.",
     )
 
 
+def _engine(url: URL, **options: Any) -> Engine:
+    # A statement's values are private source and questions, which no traceback may log.
+    return create_engine(url, hide_parameters=True, **options)
+
+
 def _postgres(url: URL) -> Engine:
-    engine = create_engine(url, pool_size=4, max_overflow=12, pool_pre_ping=True)
+    engine = _engine(url, pool_size=4, max_overflow=12, pool_pre_ping=True)
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
@@ -184,7 +200,7 @@ def _sqlite(url: URL) -> Engine:
             "Set KUBEWIKI_DATABASE_URL to a file that can be written.",
         ) from None
     arguments = {"timeout": 120, "isolation_level": None}
-    engine = create_engine(url, pool_size=_THREADS, max_overflow=-1, connect_args=arguments)
+    engine = _engine(url, pool_size=_THREADS, max_overflow=-1, connect_args=arguments)
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:

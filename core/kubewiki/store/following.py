@@ -11,7 +11,6 @@ from sqlalchemy import (
     Column,
     Connection,
     Table,
-    Text,
     UniqueConstraint,
     delete,
     func,
@@ -20,7 +19,7 @@ from sqlalchemy import (
 )
 
 from kubewiki.store.database import batches, insert_missing, lock
-from kubewiki.store.schema import Time, metadata, now, part_of, required, wikis
+from kubewiki.store.schema import Text, Time, metadata, now, part_of, required, wikis
 
 KEEP_READS = timedelta(days=90)
 

@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import Column, Connection, Integer, Select, Table, Text, delete, select, update
+from sqlalchemy import Column, Connection, Integer, Select, Table, delete, select, update
 
 from kubewiki.store.database import batches, insert_missing, lock
 from kubewiki.store.following import Subscription, subscriptions
-from kubewiki.store.schema import Json, Time, metadata, now, part_of, required, wikis
+from kubewiki.store.schema import Json, Text, Time, metadata, now, part_of, required, wikis
 
 hooks = Table(
     "subscription_webhooks",

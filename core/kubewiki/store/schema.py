@@ -1,5 +1,6 @@
 """The tables, the same on PostgreSQL and SQLite. A change here needs a migration."""
 
+import re
 import secrets
 from datetime import UTC, datetime
 from typing import Any
@@ -17,10 +18,10 @@ from sqlalchemy import (
     LargeBinary,
     MetaData,
     Table,
-    Text,
     TypeDecorator,
     UniqueConstraint,
     text,
+    types,
 )
 
 metadata = MetaData(
@@ -35,6 +36,20 @@ metadata = MetaData(
 Json = JSON(none_as_null=True)
 # SQLite numbers rows by itself only in a column that is exactly INTEGER.
 Serial = BigInteger().with_variant(Integer(), "sqlite")
+
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+
+
+class Text(TypeDecorator[str]):
+    """PostgreSQL refuses NUL, and UTF-8 half a surrogate pair. JSON can carry both."""
+
+    impl = types.Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        if value is None or (value.isascii() and "\0" not in value):
+            return value
+        return _UNSTORABLE.sub("\ufffd", value)
 
 
 class Time(TypeDecorator[datetime]):

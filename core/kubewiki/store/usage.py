@@ -90,10 +90,6 @@ def settle(
     connection.execute(update(usage).filter_by(id=reservation).values(outcome))
 
 
-def spent_this_month(connection: Connection, provider: str, namespace: str | None = None) -> Amount:
-    return _committed(connection, _this_month(provider, namespace))[0]
-
-
 def of_runs(connection: Connection, run_ids: Collection[str]) -> dict[str, Total]:
     """For those of the runs that made a request."""
     return {
