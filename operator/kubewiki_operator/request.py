@@ -28,6 +28,7 @@ from kubewiki_operator.tenancy import RUN_STAGES, Tenancy
 T = TypeVar("T")
 
 _LONGEST_WAIT = timedelta(days=3650)
+_SERVED_BY = {"source", "visibility", "languages"}
 
 
 @dataclass(frozen=True)
@@ -68,13 +69,13 @@ class Request:
 def read_request(body: Object, tenancy: Tenancy, cipher: Cipher) -> Request:
     """Raises InputError only if the resource names no source that it may have a wiki of."""
     namespace = key_of(body).namespace
-    spec = parse(RepositorySpec, body["spec"], "The spec")
+    spec, fault = _read_spec(body["spec"])
     source = describe(tenancy.origin(namespace, spec.source))
-    problems = []
+    problems = [fault] if fault else []
 
     def attempt(resolve: Callable[[], T], *, essential: bool) -> T | None:
         try:
-            return resolve()
+            return None if fault else resolve()
         except InputError as error:
             problem = Problem.of(error)
             problems.append(problem if essential else problem._replace(stalls=False))
@@ -116,3 +117,15 @@ def read_request(body: Object, tenancy: Tenancy, cipher: Cipher) -> Request:
         poll_inputs=fingerprint(spec, origin),
         readiness_key=content_hash(awaited),
     )
+
+
+def _read_spec(given: Object) -> tuple[RepositorySpec, Problem | None]:
+    """A fault that the API server let through must not hide a published wiki.
+
+    An unknown field is no fault: in an upgrade, the old operator sees the new CRD's defaults.
+    """
+    try:
+        return parse(RepositorySpec, given, "The spec", extra="ignore"), None
+    except InputError as error:
+        served = {name: given[name] for name in given.keys() & _SERVED_BY}
+        return parse(RepositorySpec, served, "The spec", extra="ignore"), Problem.of(error)

@@ -46,10 +46,11 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import yaml
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from kubewiki.errors import InputError
 from kubewiki.sources.origin import HostPolicy
+from kubewiki.sources.urls import parse_url
 from kubewiki.specs.base import Duration, Name, Spec, parse
 from kubewiki.specs.repository import ProviderRef
 
@@ -62,8 +63,17 @@ class Grant(Spec):
         return namespace in self.namespaces or "*" in self.namespaces
 
 
+def _url(text: str) -> str:
+    """Refused at the start, or each repository of the granted namespaces would get the blame."""
+    try:
+        parse_url(text)
+    except InputError:
+        raise ValueError("write it like https://github.com/acme, with no glob") from None
+    return text
+
+
 class GitCredentials(Grant):
-    url_prefix: Name
+    url_prefix: Annotated[Name, AfterValidator(_url)]
     """Such as `https://github.com/acme`. It matches whole path segments; the longest wins."""
     secret_name: Name
     """A Secret in the operator's namespace, with Flux's keys and `kubewiki.dev/use: "true"`."""

@@ -108,7 +108,8 @@ class Tenancy:
         return None if provider.namespace == self.settings.namespace else self.settings.host_policy
 
     def provider_spec(self, provider: Key) -> ProviderSpec:
-        return parse(ProviderSpec, self.providers[provider]["spec"], f"WikiProvider {provider}")
+        given = self.providers[provider]["spec"]
+        return parse(ProviderSpec, given, f"WikiProvider {provider}", extra="ignore")
 
     def endpoint(self, provider: Key, spec: ProviderSpec, model: str | None) -> Endpoint:
         ref = spec.api_key_secret_ref

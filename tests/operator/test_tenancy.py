@@ -6,9 +6,10 @@ import pytest
 
 from kubewiki.encryption import Cipher
 from kubewiki.errors import InputError
+from kubewiki.specs.base import parse
 from kubewiki_operator.cluster import Key
 from kubewiki_operator.request import read_request
-from kubewiki_operator.settings import Settings
+from kubewiki_operator.settings import GitCredentials, Settings
 from kubewiki_operator.tenancy import Tenancy, is_under
 from tests.support.git import write_files
 from tests.support.operator import ENCRYPTION_KEY, TEMPLATE
@@ -106,6 +107,23 @@ def test_the_longest_granted_prefix_gives_credentials():
 )
 def test_a_prefix_matches_whole_segments(url, expected):
     assert is_under(url, "https://git.example/acme") is expected
+
+
+def test_a_wrong_prefix_is_the_administrators_fault():
+    with pytest.raises(InputError, match=r"urlPrefix.*no glob"):
+        parse(GitCredentials, {"urlPrefix": "https://*.example/acme", "secretName": "s"}, "It")
+
+
+def test_a_fault_beside_the_source_stops_runs_and_keeps_the_wiki():
+    wrong = read("a", exclude=[" "], visibility="Internal", languages=["de"])
+    assert (wrong.source, wrong.origin, wrong.stages) == (read("a").source, None, None)
+    assert (wrong.spec.visibility, wrong.spec.languages) == ("Internal", ["de"])
+    assert [(each.reason, each.stalls) for each in wrong.problems] == [("InvalidSpec", True)]
+
+
+def test_the_defaults_of_a_newer_crd_change_nothing():
+    newer = read("a", source={"git": {"url": URL, "depth": 1}}, later=True)
+    assert (newer.problems, newer.goal) == ([], read("a").goal)
 
 
 def test_a_provider_must_allow_the_namespace():

@@ -39,10 +39,10 @@ def cel(*rules: tuple[str, str]) -> dict[str, Any]:
     return {"x-kubernetes-validations": [{"rule": r, "message": m} for r, m in rules]}
 
 
-def parse(model: type[M], data: object, where: str) -> M:
+def parse(model: type[M], data: object, where: str, *, extra: Literal["ignore"] | None = None) -> M:
     """Validate `data`, naming each wrong field but never its value, which may be a secret."""
     try:
-        return model.model_validate(data)
+        return model.model_validate(data, extra=extra)
     except ValidationError as error:
         faults = "; ".join(_describe(fault) for fault in error.errors()[:5])
         raise InputError("InvalidSpec", f"{where} is not valid: {faults}.") from None
