@@ -15,7 +15,7 @@ from kubewiki_operator.records import Problem
 from kubewiki_operator.settings import JobSettings, LocalRoot
 from kubewiki_operator.slots import Claim
 
-RETRYABLE = ("OOMKilled", "DeadlineExceeded", "RunFailed", "JobRefused")
+RETRYABLE = ("OOMKilled", "DeadlineExceeded", "RunFailed", "JobRefused", "HostUnreachable")
 """The reasons with which the operator ends a run. The runner ends one only for a lasting cause."""
 
 _FOLDER = "/var/run/kubewiki"
@@ -23,6 +23,8 @@ _FILE = "run.json"
 _PERMANENT_EXIT = 2
 _INTERRUPTED_EXIT = 75
 _PATIENCE = timedelta(seconds=30)
+# A failed Job that went before it was seen would be made again at once, for ever.
+_LEAST_TTL = 60
 _IMAGE_FAULTS = ("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName")
 _OUT_OF_MEMORY = Problem(
     "OOMKilled",
@@ -75,7 +77,7 @@ def build_job(
         "spec": {
             "backoffLimit": settings.backoff_limit,
             "activeDeadlineSeconds": int(seconds(settings.active_deadline)),
-            "ttlSecondsAfterFinished": int(seconds(settings.ttl_after_finished)),
+            "ttlSecondsAfterFinished": max(int(seconds(settings.ttl_after_finished)), _LEAST_TTL),
             "podFailurePolicy": {
                 "rules": [
                     {

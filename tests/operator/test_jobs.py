@@ -13,7 +13,9 @@ from tests.support.operator import TEMPLATE
 
 START = datetime(2026, 12, 1, tzinfo=UTC)
 CLAIM = Claim(Key("team", "my.app"), "release/1", frozenset({"a/llm", "b/llm"}))
-SETTINGS = JobSettings(template=TEMPLATE, labels={"queue": "docs"}, active_deadline="1h30m")
+SETTINGS = JobSettings(
+    template=TEMPLATE, labels={"queue": "docs"}, active_deadline="1h30m", ttl_after_finished="0s"
+)
 
 
 def job(**condition):
@@ -36,6 +38,7 @@ def test_a_job_has_the_charts_settings_and_knows_the_runners_exit_codes():
     assert built["metadata"]["name"] == "my-app-abc"
     assert built["metadata"]["labels"]["queue"] == "docs"
     assert built["spec"]["activeDeadlineSeconds"] == 5400
+    assert built["spec"]["ttlSecondsAfterFinished"] == 60
     assert jobs.claim_of(built) == CLAIM
     evicted, *by_code = built["spec"]["podFailurePolicy"]["rules"]
     assert (evicted["action"], evicted["onPodConditions"][0]["type"]) == (
