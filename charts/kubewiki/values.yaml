@@ -75,7 +75,8 @@ maxConcurrentRuns: 10
 # The namespaces to watch besides this one, with Roles only. Empty watches the whole cluster.
 watchNamespaces: []
 
-# Which URLs a resource or a subscription may give. Hosts are name globs or CIDR ranges.
+# Which URLs a resource or a subscription may give. Hosts are name globs or CIDR ranges, with no
+# scheme or port.
 hostPolicy:
   schemes: [https, ssh]
   # Empty allows every host that is not denied.
@@ -155,7 +156,7 @@ runner:
     annotations: {}
     # The longest that a Job may take, over all its pods.
     activeDeadline: 6h
-    # How long a finished Job and its logs stay.
+    # How long a finished Job and its logs stay. Less than 1m counts as 1m.
     ttlAfterFinished: 1h
     # How many failed pods are replaced. Evictions do not count.
     backoffLimit: 2

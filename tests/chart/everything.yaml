@@ -1,4 +1,4 @@
-image: {repository: "registry.example.com:5000/kubewiki", tag: 7, pullPolicy: Always, pullSecrets: [pull]}
+image: {repository: "registry.example.com:5000/kubewiki", tag: 20261225, pullPolicy: Always, pullSecrets: [pull]}
 publicUrl: https://Wiki.example.com:8443/
 access:
   requireLogin: true
@@ -25,9 +25,9 @@ bots:
   - {platform: slack, secretName: slack-bot, wikis: [team/shop]}
   - {id: Lark_EU, platform: feishu, secretName: lark, wikis: [team/shop], apiUrl: "https://lark.example.com", monthlyBudget: {tokens: 7000000}, questionsPerMinute: 4, exposePrivate: true}
 defaultProvider: default
-maxConcurrentRuns: 25
+maxConcurrentRuns: 50
 watchNamespaces: [docs, wiki]
-hostPolicy: {schemes: [https], allowedHosts: ["*.example.com"]}
+hostPolicy: {schemes: [https], allowedHosts: ["*.example.com", 10.0.0.0/8, "fd00::1"]}
 gitCredentials: [{urlPrefix: "https://git.example.com/acme", secretName: acme, namespaces: [docs]}]
 localRoots: [{name: src, volume: {persistentVolumeClaim: {claimName: src}}, namespaces: ["*"]}]
 promptsConfigMap: prompts

@@ -86,10 +86,11 @@ def test_the_api_server_accepts_every_object_and_finds_every_pod_restricted(
 def test_the_operator_reads_what_the_values_say(render, everything):
     objects = render(**everything)
     read = settings(objects)
-    assert (read.watched, read.max_concurrent_runs) == (["docs", "wiki"], 25)
+    assert (read.watched, read.max_concurrent_runs) == (["docs", "wiki"], 50)
     assert (read.default_provider.name, read.host_policy.schemes) == ("default", ["https"])
     assert read.public_url == "https://Wiki.example.com:8443"
     assert read.git_credentials[0].allows("docs")
+    assert "max_connections=500" in pods(objects)["postgresql"]["spec"]["containers"][0]["args"]
     assert read.job.labels == {"kueue.x-k8s.io/queue-name": "docs"}
     mount = {"name": "root-src", "mountPath": str(read.local_roots[0].mount_path), "readOnly": True}
     assert mount in pods(objects)["operator"]["spec"]["containers"][0]["volumeMounts"]
@@ -117,7 +118,7 @@ def test_pod_values_reach_every_pod(render, everything):
             assert container["imagePullPolicy"] == "Always"
             assert container["resources"] == given["resources"]
         if name != "postgresql":
-            assert spec["containers"][0]["image"] == "registry.example.com:5000/kubewiki:7"
+            assert spec["containers"][0]["image"] == "registry.example.com:5000/kubewiki:20261225"
             assert environment(pod)["https_proxy"] == "http://proxy.example.com:3128"
             assert environment(pod)["NO_PROXY"].endswith("$(KUBERNETES_SERVICE_HOST),.example.com")
             assert {"SSL_CERT_FILE", "KUBEWIKI_PROMPTS_DIR"} <= environment(pod).keys()
@@ -193,6 +194,8 @@ def test_routes_and_scaling(render, everything):
         ({"runner": {"nodeselector": {}}}, "nodeselector"),
         ({"runner": {"job": {"activeDeadline": "6 hours"}}}, "activeDeadline"),
         ({"localRoots": [{"name": "src", "volume": {"emptyDir": {}}}]}, "namespaces"),
+        ({"hostPolicy": {"deniedHosts": ["https://vault.example"]}}, "deniedHosts"),
+        ({"hostPolicy": {"deniedHosts": ["vault.example:8200"]}}, "deniedHosts"),
         ({"bots": [{"platform": "slack", "wikis": ["a/b"]}]}, "secretName"),
         ({"bots": [{"platform": "qq", "secretName": "s", "wikis": ["a/b"]}] * 2}, "the id qq"),
         ({"access": {"oidc": {"clientId": "wiki"}}}, "Set access.oidc.issuer"),

@@ -27,7 +27,12 @@ app.kubernetes.io/component: {{ . }}
 
 {{- define "kubewiki.image" -}}
 {{- $repository := required "Set image.repository to where you pushed the image that `docker build .` makes." .Values.image.repository -}}
-{{ printf "%s:%v" $repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+{{ include "kubewiki.tagged" (list $repository (.Values.image.tag | default .Chart.AppVersion)) }}
+{{- end }}
+
+{{/* Takes (list "REPOSITORY" TAG). Helm reads a tag of digits as a float, and would print 2.02e+07. */}}
+{{- define "kubewiki.tagged" -}}
+{{ printf "%s:%v" (first .) (ternary (last .) (int64 (last .)) (kindIs "string" (last .))) | quote }}
 {{- end }}
 
 {{- define "kubewiki.host" -}}

@@ -16,8 +16,9 @@ spec:
       {{- include "kubewiki.pod" (list . "postgresql") | nindent 6 }}
       containers:
         - name: postgresql
-          image: {{ printf "%s:%v" $postgresql.image.repository $postgresql.image.tag | quote }}
-          args: [postgres, -c, max_connections=300]
+          image: {{ include "kubewiki.tagged" (list $postgresql.image.repository $postgresql.image.tag) }}
+          # Room for the connections of each runner.
+          args: [postgres, -c, max_connections={{ mul 8 .Values.maxConcurrentRuns | add 100 | max 300 }}]
           ports: [{name: postgresql, containerPort: 5432}]
           {{- include "kubewiki.container" (list . "postgresql") | nindent 10 }}
           readinessProbe:
