@@ -116,7 +116,7 @@ class _Attempt:
         survey = await self._survey(material)
         base, stages = survey.base, self.given.stages
         own = base and base.edition.branch_id == self.branch.id
-        if not stages and (not own or self.run.regenerate == []):
+        if not stages and not progress.drafts and (not own or self.run.regenerate == []):
             await self._publish(material, await self._outline(material), final=True)
             return None
         if not await self._present() and not (

@@ -4,15 +4,16 @@ import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import Any
 
-from kubewiki.errors import KubewikiError
+from kubewiki.errors import InputError, KubewikiError
 from kubewiki.sources.heads import list_heads, select_branches
 from kubewiki.sources.identity import default_name, describe
 from kubewiki.sources.origin import Heads, SourceInfo
 from kubewiki.specs.base import Budget, parse
 from kubewiki.specs.content import ContentSpec
 from kubewiki.specs.run import RunInput
-from kubewiki.store import collection, runs, wikis
+from kubewiki.store import collection, editions, runs, wikis
 from kubewiki.store.database import Connection, Database, DatabaseUnavailableError
 from kubewiki.store.runs import Run, SupersededError
 from kubewiki.store.wikis import Branch, Wiki
@@ -60,6 +61,7 @@ def declare(connection: Connection, project: Project) -> tuple[Wiki, list[Branch
         visibility=order.visibility or (before.visibility if before else "Private"),
         languages=project.content.languages,
     )
+    _keep_written(connection, wiki, project)
     # Kept for later runs that name only the source, or that the API asks for.
     origin = order.origin.model_dump(mode="json", exclude={"secret"})
     content = (order.content or _content(Order(order.origin), before)).model_dump(mode="json")
@@ -78,41 +80,96 @@ def declare(connection: Connection, project: Project) -> tuple[Wiki, list[Branch
 
 
 async def build(database: Database, project: Project, branch: Branch, host: Host) -> Run:
-    """Finish what an interrupted run left, and then bring the branch to its head."""
-    while True:
-        run = await database.write(start, project, branch)
-        given = RunInput(
-            run_id=run.id,
-            origin=project.order.origin,
-            content=project.content,
-            stages=dict(project.order.stages),
-        )
-        try:
-            ended = await execute(database, given, host)
-        except (SupersededError, DatabaseUnavailableError):
-            raise
-        except KubewikiError as error:
-            await database.write(runs.fail, run.id, error.reason, error.message)
-            raise
-        except asyncio.CancelledError:
-            await database.write(runs.cancel, branch.id, "Interrupted", "The run was interrupted.")
-            raise
-        if not run.commit or run.revision == branch.head:
-            await database.write(collection.collect)
-            return ended
-        project = replace(project, order=replace(project.order, regenerate=None))
+    """Bring the branch to its head, keeping the pages that an interrupted run has paid for."""
+    run = await database.write(start, project, branch)
+    if _is_behind(run, branch):
+        # Its pages are published as they are. The rest of its snapshot goes to no model, since
+        # the user may have stopped it to take something private out.
+        left = await database.read(_left_to_regenerate, run)
+        await _execute(database, run, _changed(project, stages={}), host)
+        run = await database.write(start, _changed(project, regenerate=left or None), branch)
+    ended = await _execute(database, run, project, host)
+    await database.write(collection.collect)
+    return ended
 
 
 def start(connection: Connection, project: Project, branch: Branch) -> Run:
     key, regenerate = project.content.content_key(), project.order.regenerate
     last = next(iter(runs.recent(connection, branch.id, 1)), None)
-    if last and last.state != "succeeded" and last.content_key == key and regenerate is not None:
-        # Asking again for an interrupted regeneration goes on with it.
-        resumable = last.active or last.pages_done
-        regenerate = None if last.regenerate == list(regenerate) and resumable else regenerate
-    if last and (last.content_key != key or regenerate is not None):
-        runs.cancel(connection, branch.id, "Replaced", "Another command took over this branch.")
+    if last and last.state != "succeeded":
+        has_pages = bool(runs.progress(connection, last.id).drafts)
+        if last.content_key == key and _goes_on(last, project.order, branch, has_pages=has_pages):
+            regenerate = None
+        else:
+            runs.cancel(connection, branch.id, "Replaced", "Another command took over this branch.")
+            runs.clear_work(connection, last.id)
     return runs.create(connection, branch.id, branch.head, key, regenerate=regenerate)
+
+
+def _goes_on(last: Run, order: Order, branch: Branch, *, has_pages: bool) -> bool:
+    """Whether an order takes up an unfinished run, or else starts afresh."""
+    if order.regenerate is not None and last.regenerate != list(order.regenerate):
+        return False
+    if has_pages:
+        return True
+    if _is_behind(last, branch):
+        return False
+    # A regeneration that was declined, or that failed at once, must be asked for again.
+    return last.regenerate is None or (last.active and bool(order.stages))
+
+
+def _is_behind(run: Run, branch: Branch) -> bool:
+    return bool(run.commit) and run.revision != branch.head
+
+
+def _left_to_regenerate(connection: Connection, run: Run) -> list[str]:
+    if run.regenerate is None:
+        return []
+    progress = runs.progress(connection, run.id)
+    wanted = run.regenerate or [entry.slug for entry in progress.catalog or ()]
+    return [slug for slug in wanted if slug not in progress.drafts]
+
+
+def _changed(project: Project, **order: Any) -> Project:
+    return replace(project, order=replace(project.order, **order))
+
+
+async def _execute(database: Database, run: Run, project: Project, host: Host) -> Run:
+    order = project.order
+    given = RunInput(
+        run_id=run.id, origin=order.origin, content=project.content, stages=dict(order.stages)
+    )
+    try:
+        return await execute(database, given, host)
+    except (SupersededError, DatabaseUnavailableError):
+        raise
+    except KubewikiError as error:
+        await database.write(runs.fail, run.id, error.reason, error.message)
+        raise
+    except asyncio.CancelledError:
+        await database.write(runs.cancel, run.branch_id, "Interrupted", "The run was interrupted.")
+        raise
+
+
+def _keep_written(connection: Connection, wiki: Wiki, project: Project) -> None:
+    """A key that is missing from this shell must not turn a paid wiki into an outline."""
+    order, first = project.order, project.content.languages[0]
+    afresh = order.regenerate is not None
+    if order.stages or (order.no_model and afresh):
+        return
+    ids = [b.id for b in wikis.branches_of(connection, wiki.id) if b.name in project.selected]
+    if any(
+        edition.state != "outline"
+        and edition.translated_from is None
+        and (afresh or edition.language != first)
+        for by_language in editions.current(connection, ids).values()
+        for edition in by_language.values()
+    ):
+        raise InputError(
+            "NoProvider",
+            f"No model is set, so an outline would replace the written wiki {wiki.address}. Set a "
+            "key such as OPENAI_API_KEY or, if you want that, give both --force and --no-model.",
+        )
 
 
 def _address(

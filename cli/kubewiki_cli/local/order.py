@@ -33,6 +33,8 @@ class Order:
     visibility: Visibility | None = None
     stages: Mapping[Stage, Assignment] = field(default_factory=dict)
     regenerate: Sequence[str] | None = None
+    no_model: bool = False
+    """Whether it has no stages by choice."""
 
 
 def source_order(source: str, flags: Flags) -> Order:
@@ -55,6 +57,7 @@ def with_flags(order: Order, flags: Flags) -> Order:
         budget=flags.budget,
         stages=stages,
         regenerate=() if flags.force else None,
+        no_model=flags.no_model,
     )
 
 
