@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from kubewiki.reading.view import View
 
 _FORMATS = click.Choice(["markdown", "json", "html", "skill"], case_sensitive=False)
+# Lists the files that an export put in its folder.
+_RECORD = ".kubewiki-export"
 
 
 @click.command("export")
@@ -70,17 +72,36 @@ async def _exported(view: "View", form: str, as_folder: bool) -> bytes | Mapping
 
 
 def _write(output: Path, exported: bytes | Mapping[str, str]) -> None:
-    if isinstance(exported, bytes):
-        files = {output: exported}
-    else:
-        files = {output / name: text.encode() for name, text in exported.items()}
     try:
-        for path, data in files.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
+        if isinstance(exported, bytes):
+            _write_file(output, exported)
+        else:
+            _write_folder(output, exported)
     except OSError as error:
         raise InputError(
             "CannotWrite",
             f"Cannot write {error.filename}: {error.strerror}. Give another --output.",
         ) from None
     click.echo(f"Wrote {output}", err=True)
+
+
+def _write_folder(folder: Path, texts: Mapping[str, str]) -> None:
+    """Replace an earlier export and nothing else, such as the project's own README.md."""
+    record = folder / _RECORD
+    earlier = record.read_text("utf-8", "replace").splitlines() if record.is_file() else []
+    if foreign := sorted(name for name in texts.keys() - earlier if (folder / name).exists()):
+        raise InputError(
+            "CannotWrite",
+            f"{folder / foreign[0]} would be overwritten, and is not from an earlier export. "
+            "Give another --output, or move it away.",
+        )
+    for path in (folder / name for name in earlier if name not in texts):
+        if path.is_file() and path.resolve().is_relative_to(folder.resolve()):
+            path.unlink()
+    for name, text in {_RECORD: "".join(f"{name}\n" for name in sorted(texts)), **texts}.items():
+        _write_file(folder / name, text.encode())
+
+
+def _write_file(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)

@@ -83,6 +83,33 @@ def test_languages_are_remembered(kubewiki, repo, provider, exported):
     assert (chinese["commit"], chinese["state"]) == (commit, "complete")
 
 
+def test_only_a_clear_request_replaces_a_written_wiki_with_an_outline(
+    kubewiki, repo, provider, exported, monkeypatch
+):
+    kubewiki("generate", repo.path, *provider.flags)
+    monkeypatch.delenv("OPENAI_API_KEY")
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    for flag in ("--force", "--language=de"):
+        assert "would replace" in kubewiki("generate", repo.path, flag, code=2).stderr
+    wiki = exported(repo.path)
+    assert (wiki["state"], wiki["language"]) == ("complete", "en")
+    assert "outline" in kubewiki("generate", repo.path, "--force", "--no-model").stdout
+
+
+def test_an_export_replaces_an_earlier_one_and_nothing_else(kubewiki, repo):
+    kubewiki("generate", repo.path)
+    assert "README.md" in kubewiki("export", repo.path, "--output", repo.path, code=2).stderr
+    assert repo.git("status", "--porcelain") == ""
+    docs = repo.path / "docs"
+    kubewiki("export", repo.path, "--output", docs)
+    (docs / "dropped.md").touch()
+    with (docs / ".kubewiki-export").open("a") as record:
+        record.write("dropped.md\n../README.md\n")
+    kubewiki("export", repo.path, "--output", docs)
+    assert not (docs / "dropped.md").exists()
+    assert (docs / "notes.txt").exists() and (repo.path / "README.md").exists()
+
+
 def test_a_partial_edition_exits_with_3(kubewiki, repo, provider):
     provider.brain = on_page("Shop pay", lambda _: Answer("No."))
     assert "1 of 4 pages" in kubewiki("generate", repo.path, *provider.flags, code=3).stderr
