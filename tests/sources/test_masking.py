@@ -24,6 +24,17 @@ SECRETS = [
     ("data:\n  password: {}\n", "cGFzc3dv" + "cmQ="),
     ("Server=db;AccountKey={};Other=1", RANDOM * 2 + "=="),
     ('curl -H "Authorization: Bearer {}"', RANDOM * 2),
+    ("env:\n  - name: DB_PASSWORD\n    value: {}\n", RANDOM),
+    ("- {{name: API_TOKEN, value: {}}}", RANDOM),
+    ('<add key="ApiKey" value="{}" />', RANDOM),
+    ("<password>{}</password>", RANDOM),
+    ("define('DB_PASSWORD', '{}');", RANDOM),
+    ("FROM scratch\nENV API_TOKEN {}\n", RANDOM),
+    ("const apiKey = `{}`", RANDOM),
+    ('{{"auth": "{}"}}', RANDOM + "=="),
+    ("DB_PASS={}\n", RANDOM),
+    ("Server=db;Pwd={};", RANDOM),
+    ("secret_key_base: {}\n", RANDOM * 4),
 ]
 
 
@@ -50,6 +61,9 @@ def test_secrets(template, secret):
         "postgres://user:password@localhost/db",
         "postgres://{user}:{password}@{host}/db",
         "http://localhost:8080/a@b",
+        "- name: TLS_SECRET\n  value: ingress-tls-v2",
+        "<password>${env.DB_PASSWORD2}</password>",
+        "PWD=/home/user1/src",
         "task-" + "a" * 40,
         f'if text.startswith("{BEGIN}"):\n    return parse(text, "{END}")',
     ],

@@ -33,7 +33,7 @@ _TOKENS = (
     r"LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJ|FQyBQUklW|PUEVOU1NI)[A-Za-z0-9+/=]{40,}",
 )
 _WORDS = (
-    r"password|passwd|passphrase|secret|token"
+    r"password|passwd|passphrase|pwd|[_.]pass|secret|token|secret_key_base"
     r"|(?:api|access|secret|private|account|auth|signing|encryption)[_.-]?key"
 )
 _NAME = f"(?i:{_WORDS})"
@@ -112,9 +112,19 @@ _RULES: list[tuple[Any, Callable[[bytes], bytes | None]]] = [
             rf"""{_NAME}["']?\]?(?:: ?\w+)?[ \t]*(?::=|=>|[:=])[ \t]*b?"""
             r"""(?:"([^\s"]{8,})"|'([^\s']{8,})')"""
             r"|\b(?:Bearer|Basic) ([\w+/.=-]{20,})"
-            rf"""|(?:{_WORDS.upper()})(?:=|: )([\w+/!@#%^&*.=-]{{8,}})(?:[\s"']|$)""",
+            rf"""|(?:{_WORDS.upper()})(?:=|: )([\w+/!@#%^&*.=-]{{8,}})(?:[\s"']|$)"""
+            # A name and its value as a pair: in a pod's `env`, XML, a call or a Dockerfile.
+            rf"""|{_NAME}["']?,?\s+["']?value["']?[ \t]*[:=][ \t]*["']?([^\s"',}}]{{8,}})"""
+            rf"""|{_NAME}>([^\s<]{{8,}})</"""
+            rf"""|(?:{_WORDS.upper()})["'], ?["']([^\s"']{{8,}})["']\)"""
+            rf"""|\nENV \w*{_NAME} +["']?([^\s"']{{8,}})"""
+            r"""|"auth": ?"([\w+/=]{16,})["]""",
             _literal,
         ),
-        (rf"""(?m){_NAME}[ \t]*[:=][ \t]*([\w+/!@#%^*=-]{{10,}})(?:[;&"' \t\r]|$)""", _bare),
+        (
+            rf"""(?m){_NAME}[ \t]*[:=][ \t]*([\w+/!@#%^*=-]{{10,}})(?:[;&"' \t\r]|$)"""
+            rf"|{_NAME}[ \t]*:?=[ \t]*`([^\s`]{{10,}})`",
+            _bare,
+        ),
     )
 ]
