@@ -1,6 +1,5 @@
 """What a wiki is made of: a catalog, pages and their citations."""
 
-import re
 import unicodedata
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -72,8 +71,15 @@ def edition_state(pages: Iterable[Page], *, model_used: bool) -> EditionState:
 
 def slugify(text: str, taken: Container[str] = ()) -> str:
     """A slug in any script, with no slash or dot, numbered if it is taken."""
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).lower())
-    base = "-".join(words)[:_MAX_SLUG].strip("-") or "page"
+    kept = "-"
+    for character in unicodedata.normalize("NFKC", text).lower():
+        # Hindi and Thai write vowels as marks, which count as no letter.
+        is_mark = unicodedata.category(character) in ("Mn", "Mc") and kept[-1] != "-"
+        if character.isalnum() or is_mark:
+            kept += character
+        elif kept[-1] != "-":
+            kept += "-"
+    base = kept[1 : _MAX_SLUG + 1].strip("-") or "page"
     slug, number = base, 1
     while slug in taken:
         number += 1

@@ -1,4 +1,4 @@
-from kubewiki.edition import Citation
+from kubewiki.edition import Citation, slugify
 from kubewiki.pages.format import anchors, citations_of, plain_text, replace_citations, sections
 
 BODY = """# The `App` & *co*
@@ -64,3 +64,8 @@ def test_anchors_are_unique():
 def test_plain_text_has_no_markup():
     body = "# A\n\n**B** `c` [d](e) [[f.py:1-2]].\n\n```mermaid\ngraph TD\n```\n\n```\ng\n```\n"
     assert plain_text(body) == "A\nB c d.\ng"
+
+
+def test_a_slug_keeps_the_marks_of_its_letters():
+    assert slugify("अनुरोध रूटिंग") == "अनुरोध-रूटिंग"
+    assert slugify("\u2764\ufe0f _Café/Menu.md", {"café-menu-md"}) == "café-menu-md-2"
