@@ -7,7 +7,7 @@ It has work whenever its wiki's `updated_at`, which publishing moves, is not the
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Column, Connection, Integer, Select, Table, delete, select, update
 
@@ -108,7 +108,7 @@ def settle(connection: Connection, was: Webhook, new: Webhook) -> bool:
     return bool(connection.execute(same.values(changed)).rowcount)
 
 
-def _due() -> Select[tuple[object, ...]]:
+def _due() -> Select[*tuple[Any, ...]]:
     return (
         select(subscriptions, hooks, wikis.c.updated_at)
         .select_from(hooks.join(subscriptions).join(wikis))

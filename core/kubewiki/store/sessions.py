@@ -28,7 +28,8 @@ def add(connection: Connection, key: str, holder: str, encrypted: str, expiry: d
 
 
 def find(connection: Connection, key: str) -> str | None:
-    return connection.scalar(select(sessions.c.encrypted).filter_by(id=key))
+    encrypted: str | None = connection.scalar(select(sessions.c.encrypted).filter_by(id=key))
+    return encrypted
 
 
 def remove(connection: Connection, key: str) -> None:
