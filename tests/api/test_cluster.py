@@ -132,8 +132,10 @@ async def walk(api, token, values):
 
 
 def names_a_wiki(route):
+    """MCP's routes are reached through their tools."""
     fields = [name for m in (route.params, route.body) if m for name in m.model_fields]
-    return bool({"owner", "repository_id", "task_id", "context"} & set(fields))
+    named = {"owner", "repository_id", "task_id", "context"} & set(fields)
+    return bool(named) and not route.path.startswith("/api/mcp")
 
 
 def add_dead_letter(connection):
@@ -162,6 +164,8 @@ async def test_no_route_or_tool_tells_of_a_closed_wiki(with_bot, database, kube,
             body = {"repositoryId": wiki.id}
             assert (await cluster.send("POST", f"/api/v1/{path}", json=body, token=token)).ok
     changed = {"overview": HIDDEN["pages"]["overview"] + "\nIt is still xyzzy.\n"}
+    # A feed gives only titles.
+    changed["xyzzy"] = "# Xyzzy\n\nA new page.\n"
     await database.write(add_wiki, address, visibility=visibility, **HIDDEN | {"pages": changed})
     await asyncio.sleep(FRESH_SECONDS)
     spec = {"source": {"git": {"url": "https://git.example/xyzzy"}}}
