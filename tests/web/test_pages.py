@@ -131,3 +131,11 @@ async def test_an_outline_says_once_that_it_is_one(api, database):
     outline, written = [await text(api, f"{SHOP}/{slug}") for slug in pages]
     assert "without a model" in outline and "Quoted." in outline
     assert LABEL[2:] not in outline and LABEL[2:] in written
+
+
+async def test_a_page_that_is_gone_leads_to_the_current_editions_first(api, database):
+    await database.write(add_wiki)
+    await database.write(add_wiki, pages={"overview": "# Overview\n"}, commit="c2")
+    gone, kept = [await text(api, f"{SHOP}/{slug}?edition=1") for slug in ("cart", "overview")]
+    assert not re.search(rf'href="{SHOP}/cart(?![^"]*edition=1)', gone)
+    assert f'href="{SHOP}/overview"' in kept

@@ -1,6 +1,6 @@
 """What every page of a wiki starts with: the edition that was asked for, and its run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from aiohttp import web
@@ -41,12 +41,14 @@ class Visit:
         call, view, listed = self.call, self.view, self.listed
         frame = {} if "tree" in context else await self.screens.frame()
         interests = await Following(call.reader).interests(listed)
+        newest = listed.editions[view.branch][view.edition.language]
         around: Context = {
             "is_bookmarked": bool(interests.bookmarks),
             "is_subscribed": bool(interests.subscriptions),
             "branches": list(listed.branches),
             "languages": addresses.languages(listed, view.branch),
-            "newest": listed.editions[view.branch][view.edition.language],
+            "newest": newest,
+            "newest_slugs": {e.slug for e, _ in await replace(view, edition=newest).contents()},
             "run": await last_run(call, listed, view.branch),
             "may_chat": await call.services.library.access.may_chat(call.caller, listed.wiki),
         }
