@@ -55,3 +55,13 @@ async def test_code_that_is_meant_to_be_private_never_joins_a_public_wiki(databa
         assert "repoName=shop&amp;visibility=Public" in await page.text()
         page = await api.send("GET", "/console/repositories/upload?visibility=Public", token="t")
         assert '"Public" selected' in await page.text()
+
+
+async def test_a_blank_field_is_left_out_and_a_secret_is_never_dropped(database):
+    form = {"gitUrl": "https://files.test/a.zip", "languageCode": " ", "manifest": "yes"}
+    async with running(database) as api:
+        for more, status in (({}, 200), ({"secretName": "git"}, 400)):
+            answer = await api.send(
+                "POST", "/console/repositories/new", token="t", data=form | more
+            )
+            assert answer.status == status

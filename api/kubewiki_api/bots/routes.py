@@ -81,6 +81,7 @@ async def show_bots(call: Call, params: Shown) -> web.Response:
         counts=await database.read(bot_messages.counts),
         letters=await database.read(bot_messages.dead_letters, [bot.id for bot in bots], _SHOWN),
         done=params.done,
+        oversees_bots=True,
     )
 
 

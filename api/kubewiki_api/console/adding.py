@@ -94,6 +94,8 @@ def _origin(text: str) -> Origin:
 
 
 def _draft(form: Form, origin: Origin, *, as_resource: bool) -> Submission:
+    if form.secret_name and not isinstance(origin, GitOrigin):
+        raise InputError("InvalidRequest", "Only a git URL takes a Secret. Leave that field empty.")
     drafted = building.draft(form, origin, form.secret_name or None, as_resource=as_resource)
     if as_resource:
         _check_resource(drafted)

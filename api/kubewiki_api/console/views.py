@@ -39,6 +39,7 @@ async def show(call: Call, sight: Sight, view: str, /, **context: Any) -> web.Re
         "cut_off": sight.cut_off,
         "repository_url": repository_url,
         "error": None,
+        "oversees_bots": call.services.settings.bots and await call.reader.may("update", ""),
     }
     response = await respond(call, f"console/{view}.html", **given | context)
     response.headers["Cache-Control"] = "no-store"

@@ -177,12 +177,13 @@ def draft(body: Submit, origin: Origin, secret: str | None, *, as_resource: bool
         # Git hosts allow what Kubernetes does not, as in `my_app` and `a.-b`.
         repo = re.sub(r"[._-]{2,}|_", "-", repo)
     branch = (body.branch_name or "").strip() if isinstance(origin, GitOrigin) else ""
+    language = (body.language_code or "").strip()
     return Submission(
         namespace=_name(body.org_name, owner),
         name=_name(body.repo_name, repo),
         origin=origin,
         branch=branch or None,
-        language=language_tag(body.language_code) if body.language_code else None,
+        language=language_tag(language) if language else None,
         visibility="Public" if body.is_public else "Private",
         secret=secret,
     )
