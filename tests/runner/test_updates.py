@@ -88,6 +88,22 @@ async def test_a_changed_function_revises_only_the_pages_that_cite_it(built):
     assert f"shop-pay: Cited lines changed: [[{CARD}:16-19]]" in await built.log(run)
 
 
+@pytest.mark.parametrize(
+    ("answer", "kind"),
+    [
+        (f"Unchanged. `card_step2` [[{CARD}:16-19]] still does what the page says.", "written"),
+        (f"## Part 1\n\n`card_step2` now subtracts. [[{CARD}:16-19]]", "stale"),
+    ],
+    ids=["remark", "one section"],
+)
+async def test_what_a_reviser_says_about_a_page_does_not_replace_it(built, answer, kind):
+    before = (await built.pages())["shop-pay"]
+    built.brain = lambda _: Answer(answer)
+    await built.update(CHANGED, generation={"maxTurns": 1})
+    after = (await built.pages())["shop-pay"]
+    assert (after.body, after.kind) == (before.body, kind)
+
+
 async def test_a_force_push_needs_no_ancestry(built):
     built.repo.commit(CHANGED)
     built.repo.git(

@@ -12,6 +12,7 @@ from kubewiki_runner.write.claims import Doubt, without_doubted
 from kubewiki_runner.write.draft import TOOL_NAMES, Draft
 
 _MAX_FAULTS = 25
+_HEADING = re.compile(r"(?m)^#{1,3} ")
 _PAGE_LIKE = re.compile(r"(?m)^#{1,3} |\[\[")
 _UNCHANGED = re.compile(r"(?i)\bunchanged\b|\bno (changes?|edits?)\b")
 _HAND_IN = "Hand in the page with WriteDoc, or your edits with EditDoc."
@@ -90,13 +91,21 @@ class PageReview:
             if reply.cut_short:
                 return _CUT_OFF
             return None if writes and not draft.open and not any(r.is_error for r in writes) else ""
-        if text and (_PAGE_LIKE.search(text) or not (draft.text or reply.cut_short)):
+        if text and (self._is_page(text) or not (draft.text or reply.cut_short)):
             (draft.append if draft.open and not text.startswith("# ") else draft.write)(text)
             return None
         if reply.cut_short:
             self.failure = "The model's answers were cut off. Raise its maxOutputTokens."
             return _CUT_OFF
         return None if draft.text != self._original or _UNCHANGED.search(text) else _HAND_IN
+
+    def _is_page(self, text: str) -> bool:
+        """A remark on a sound page, or one section of it, may cite lines too."""
+        draft = self._draft
+        if draft.open or not (self.best or self._original) or text.startswith("# "):
+            return bool(_PAGE_LIKE.search(text))
+        mark = _HEADING if _HEADING.search(draft.text) else _PAGE_LIKE
+        return bool(mark.search(text)) and 2 * len(text) >= len(draft.text)
 
     async def _judge(self, *, cut_short: bool) -> list[str]:
         checked = await asyncio.to_thread(self._check, self._draft.text, cut_short)
