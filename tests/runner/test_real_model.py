@@ -7,8 +7,11 @@ from kubewiki.store import usage
 from tests.support.llama import llama_server
 
 
-@pytest.mark.timeout(600)
-async def test_a_model_that_writes_rubbish_publishes_none_of_it(shop):
+async def test_a_model_that_writes_rubbish_publishes_none_of_it(shop, tmp_path, monkeypatch):
+    # One core takes minutes to read the real prompts.
+    (tmp_path / "write.md").write_text("Write a page about this code, and call WriteDoc.")
+    (tmp_path / "format.md").write_text("Cite lines as [[path:1-2]].")
+    monkeypatch.setenv("KUBEWIKI_PROMPTS_DIR", str(tmp_path))
     with llama_server() as llama:
         for wire in ("OpenAI", "OpenAIResponses", "Anthropic"):
             endpoint = llama.endpoint(wire, max_output_tokens=256)

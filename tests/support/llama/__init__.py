@@ -42,7 +42,7 @@ def llama_server(context_window=8192):
         *(program("llama-server", _PACKAGE), "--model", _model_file(), "--alias", server.model),
         *("--host", "127.0.0.1", "--port", port, "--api-key", server.key, "--offline", "--no-ui"),
         *("--ctx-size", context_window, "--parallel", 1, "--seed", 1),
-        *("--flash-attn", "on", "--cache-type-k", "q8_0", "--cache-type-v", "q8_0"),
+        *("--flash-attn", "on"),
         # Its threads wait for each other by spinning, so two are far slower on a busy machine.
         *("--threads", 1),
         # The model's own template drops tools.
