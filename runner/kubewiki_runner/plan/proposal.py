@@ -23,8 +23,6 @@ class Proposal(NamedTuple):
     """It may be empty, and may leave files without an owner."""
     unmatched: list[str]
     """Paths and globs that match no file."""
-    dropped: int
-    """Pages past the limit."""
 
 
 def read_proposal(
@@ -43,7 +41,7 @@ def read_proposal(
             patterns.get(entry.parent or "", []).extend(orphans)
     owned, unmatched = expand(patterns, snapshot)
     catalog = tuple(replace(e, files=tuple(owned[e.slug])) for e in entries if e.slug in kept)
-    return Proposal(catalog, unmatched, len(entries) - len(catalog))
+    return Proposal(catalog, unmatched)
 
 
 def depths(entries: Sequence[Entry]) -> dict[str, int]:
