@@ -37,7 +37,9 @@ class Following:
         person = person_of(self.reader.caller)
         if not person:
             return Interests()
-        return await self._database.read(stored.interests, person, listed and listed.wiki.id)
+        return await self._database.read(
+            stored.interests, person, listed.wiki.id if listed else None
+        )
 
     async def readable(self, wiki_ids: Iterable[str]) -> list[Listed]:
         known = (await self.reader.library.directory()).by_id
