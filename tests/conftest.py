@@ -1,9 +1,13 @@
+import gc
 import os
 import re
+import shutil
+from contextlib import closing
 
 import pytest
 
 from kubewiki.models.environment import ALL_VARIABLES
+from kubewiki.store import migrate
 from kubewiki.store.database import Database
 from tests.support.postgres import Postgres
 
@@ -24,18 +28,47 @@ def postgres():
         yield server
 
 
+def migrated(url):
+    with closing(Database(url)) as database:
+        database.write_blocking(migrate.upgrade)
+    return url
+
+
+@pytest.fixture(scope="session")
+def sqlite_template(tmp_path_factory):
+    path = tmp_path_factory.mktemp("template") / "kubewiki.db"
+    migrated(f"sqlite:///{path}")
+    return path
+
+
+@pytest.fixture(scope="session")
+def postgres_template(postgres):
+    return migrated(postgres.create_database()).rpartition("/")[2]
+
+
+@pytest.fixture
+def sqlite_schema(sqlite_template, tmp_path):
+    """Copying a migrated database takes a fraction of the time of migrating one."""
+    (tmp_path / "data").mkdir()
+    shutil.copy(sqlite_template, tmp_path / "data")
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
 def database_url(request, monkeypatch):
     """An empty database of each kind, also set for any kubewiki that the test starts."""
     if request.param == "postgresql":
-        url = request.getfixturevalue("postgres").create_database()
-        monkeypatch.setenv("KUBEWIKI_DATABASE_URL", url)
+        fixture = request.getfixturevalue
+        template = fixture("postgres_template") if "database" in request.fixturenames else None
+        monkeypatch.setenv("KUBEWIKI_DATABASE_URL", fixture("postgres").create_database(template))
     return os.environ["KUBEWIKI_DATABASE_URL"]
 
 
 @pytest.fixture
-async def database(database_url):
-    opened = Database(database_url)
-    await opened.migrate()
-    yield opened
-    opened.close()
+def database(database_url, sqlite_schema):
+    with closing(Database(database_url)) as opened:
+        yield opened
+
+
+def pytest_collection_finish():
+    """The collector need not walk the imported modules again and again."""
+    gc.freeze()

@@ -7,15 +7,12 @@ from tests.support.provider import SimulatedProvider
 
 
 @pytest.fixture
-async def open_shop(tmp_path):
+async def open_shop(tmp_path, sqlite_schema):
     """Gives a function that opens a Workshop on the sample project. It takes provider options."""
     opened = []
 
     async def open_(database=None, **options):
-        if database is None:
-            database = Database.from_environment()
-            await database.migrate()
-        shop = Workshop(database, Repo(tmp_path / "shop"))
+        shop = Workshop(database or Database.from_environment(), Repo(tmp_path / "shop"))
         shop.repo.commit(SAMPLE)
         shop.provider = SimulatedProvider(shop.think, **options).__enter__()
         opened.append(shop)

@@ -52,9 +52,9 @@ class Postgres:
     def url(self, database):
         return f"postgresql://kubewiki@127.0.0.1:{self.port}/{database}"
 
-    def create_database(self):
+    def create_database(self, template=None):
         """The URL of a new, empty database."""
         name = "test_" + secrets.token_hex(6)
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template or 'template1'}")
         return self.url(name)
