@@ -152,6 +152,16 @@ def test_what_is_not_plainly_a_url_is_refused(url):
         key(url)
 
 
+@pytest.mark.parametrize(
+    ("repository", "page"),
+    [("https://github.com/a/b", "/tree/main/src"), ("https://git.example/a/b/c", "/-/tree/main")],
+)
+def test_a_page_of_a_repository_is_refused_with_its_url(repository, page):
+    assert key(f"{repository}.git//") == key(repository)
+    with refused("InvalidURL", f"Give {repository},"):
+        key(repository + page)
+
+
 def test_wrong_paths(tmp_path):
     with refused("SourceNotFound", "https://github.com/owner/repo"):
         parse_source("github.com/pallets/flask", committed=False)

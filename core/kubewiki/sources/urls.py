@@ -14,6 +14,8 @@ _HOST = re.compile(r"[a-z0-9_][a-z0-9_.-]*")
 _USER = re.compile(r"([A-Za-z0-9_][A-Za-z0-9_.~+%-]*)?")
 _TOKEN_AS_USER = re.compile(r"(gh[pousr]_|github_pat_|glpat-).*|[^%]{32,}")
 _SECRET_PARAMETER = re.compile(r"(?i)(token|password|secret|signature|^sig|^key|api[_-]?key)$")
+# GitHub's and GitLab's pages inside a repository, as copied from a browser.
+_WEB_PAGE = re.compile(r"(www\.)?github\.com(/[^/]+){2}(?=/+[^/])|[^/]+(/[^/]+){2,}?(?=/-/)")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
 
@@ -70,6 +72,12 @@ def git_url(text: str) -> Url:
             "InvalidURL",
             f"Give the URL that `git clone` takes: {url.authority}, then the repository's path, "
             "with no query.",
+        )
+    if page := _WEB_PAGE.match(f"{url.host}{url.path}"):
+        repository = url._replace(path=page[0].removeprefix(url.host))
+        raise InputError(
+            "InvalidURL",
+            f"That is a page of a repository. Give {repository}, and name any branch separately.",
         )
     return url._replace(path=url.path.rstrip("/"))
 
