@@ -7,7 +7,7 @@ import pytest
 
 from kubewiki.errors import PermanentError
 from kubewiki.specs.base import Budget
-from kubewiki.store import editions, usage
+from kubewiki.store import editions, runs, usage
 from kubewiki_cli.local.build import build, declare
 from kubewiki_runner.run import Host
 from tests.support.author import author, title_of
@@ -103,6 +103,9 @@ async def test_a_budget_spans_attempts_and_the_run_goes_on_once_it_grows(shop):
         run = await shop.build(generation={"budget": {"tokens": 25_000}})
         assert (run.reason, (await shop.edition()).state) == ("BudgetExhausted", "partial")
         assert sum(request.usage.total for request in shop.provider.requests) <= 25_000
+        # A run that never reached the source does not renew the budget.
+        lost = await shop.database.write(runs.create, run.branch_id, "unseen", run.content_key)
+        await shop.database.write(runs.fail, lost.id, "HostUnreachable", "")
     await shop.build(generation={"budget": {"tokens": 250_000}})
     assert (await shop.edition()).state == "complete"
     assert len(shop.provider.requests) == len(await shop.pages()) + 1
