@@ -343,6 +343,8 @@ async def test_building_goes_through_resources(cluster, database, kube, team):
 
     wiki = await database.write(add_wiki, f"{team.name}/app", visibility="Private")
     await asyncio.sleep(FRESH_SECONDS)
+    public = body | {"branchName": "third", "isPublic": True}
+    assert "is Private" in str(await cluster.post(SUBMIT, public, status=409, **as_maintainer))
     [branch] = await database.read(wikis.branches_of, wiki.id)
     repo, named = f"/api/v1/repos/{wiki.address}", {"owner": team.name, "repo": "app"}
     proposal = {"slug": "cart", "text": "No tax."}

@@ -9,7 +9,6 @@ from pydantic import Field
 
 from kubewiki.errors import InputError, KubewikiError
 from kubewiki.reading.access import Permission
-from kubewiki.reading.addresses import ConflictError
 from kubewiki.sources.origin import ArchiveOrigin, GitOrigin, Origin
 from kubewiki.sources.urls import archive_url, git_url
 from kubewiki.specs.repository import ProviderRef, Visibility
@@ -63,7 +62,7 @@ async def add_by_url(call: Call) -> web.Response:
         drafted = _draft(form, _origin(form.git_url), as_resource=as_resource)
         if only_manifest:
             return await _show(call, sight, fields, manifest=as_yaml(manifest(drafted)))
-        return await _add(call, await _permitted(call, drafted))
+        return await _add(call, await building.permitted(call, drafted))
     except KubewikiError as error:
         return await _refuse(call, sight, fields, error)
 
@@ -80,7 +79,7 @@ async def add_by_zip(call: Call) -> web.Response:
             if not (form.repo_name or "").strip():
                 raise InputError("InvalidName", "A ZIP file's wiki needs a name. Give one.")
             drafted = _draft(form, NOT_YET_STORED, as_resource=call.services.settings.cluster)
-            submission = await _permitted(call, drafted)
+            submission = await building.permitted(call, drafted)
             return await _add(call, await with_upload(call, submission, archive))
         except KubewikiError as error:
             return await _refuse(call, sight, fields, error)
@@ -121,29 +120,6 @@ def _check_resource(drafted: Submission) -> None:
         raise InputError(
             "InvalidURL", "A cluster cannot read a file: URL. Give an https:// or ssh:// one."
         )
-
-
-async def _permitted(call: Call, drafted: Submission) -> Submission:
-    """A new ZIP or branch leaves a wiki's visibility alone, so the form must not say another."""
-    submission, address = (
-        await building.permitted(call, drafted),
-        f"{drafted.namespace}/{drafted.name}",
-    )
-    known = (await call.services.library.directory()).at(address)
-    is_other = known and known.wiki.visibility != drafted.visibility
-    if (
-        known
-        and is_other
-        and call.services.settings.cluster
-        and await call.reader.readable([known])
-    ):
-        visibility = known.wiki.visibility
-        raise ConflictError(
-            "RepositoryExists",
-            f"There is already a wiki {address}, which is {visibility}. Give another name, or "
-            f"choose {visibility} to add to it.",
-        )
-    return submission
 
 
 async def _add(call: Call, submission: Submission) -> web.Response:

@@ -16,6 +16,7 @@ from kubewiki.sources.identity import default_name, describe, parse_source
 from kubewiki.sources.origin import FolderOrigin, GitOrigin, Origin
 from kubewiki.sources.urls import git_url, sub_path
 from kubewiki.specs.base import language_tag
+from kubewiki.specs.repository import Visibility
 from kubewiki.store.directory import Listed
 from kubewiki_api.builder import Builder, Submission
 from kubewiki_api.dispatch import validated
@@ -189,8 +190,26 @@ def draft(body: Submit, origin: Origin, secret: str | None, *, as_resource: bool
     )
 
 
-async def permitted(call: Call, drafted: Submission) -> Submission:
+async def permitted(call: Call, drafted: Submission, *alike: Visibility) -> Submission:
+    """A new ZIP or branch leaves a wiki's visibility alone, so the caller must not ask for another.
+
+    `alike` are those that the caller had no way to tell from the one given.
+    """
     await call.reader.require("create", drafted.namespace)
+    address = f"{drafted.namespace}/{drafted.name}"
+    known = (await call.services.library.directory()).at(address)
+    if (
+        known
+        and call.services.settings.cluster
+        and known.wiki.visibility not in (drafted.visibility, *alike)
+        and await call.reader.readable([known])
+    ):
+        visibility = known.wiki.visibility
+        raise ConflictError(
+            "RepositoryExists",
+            f"There is already a wiki {address}, which is {visibility}. Give another name, or "
+            f"choose {visibility} to add to it.",
+        )
     may_update = await call.reader.may("update", drafted.namespace, drafted.name)
     return replace(drafted, may_update=may_update)
 
@@ -203,8 +222,8 @@ async def hand_in(call: Call, submission: Submission) -> None:
 async def _submission(
     call: Call, body: Submit, origin: Origin, secret: str | None = None
 ) -> Submission:
-    as_resource = call.services.settings.cluster
-    return await permitted(call, draft(body, origin, secret, as_resource=as_resource))
+    drafted = draft(body, origin, secret, as_resource=call.services.settings.cluster)
+    return await permitted(call, drafted, "Public" if body.is_public else "Internal")
 
 
 async def _submit(call: Call, submission: Submission) -> Submitted:
