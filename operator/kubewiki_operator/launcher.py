@@ -136,10 +136,9 @@ class Launcher:
         await self._context.event(REPOSITORIES, request.body, "Published", message, run=run.id)
 
     async def _check_providers(self, given: RunInput) -> None:
-        for provider, url in {(a.provider, a.endpoint.base_url) for a in given.stages.values()}:
-            policy = self._context.tenancy().provider_policy(Key(*provider.split("/")))
+        for provider, endpoint in {a.provider: a.endpoint for a in given.stages.values()}.items():
             try:
-                await asyncio.wait_for(check_host(url, policy), _DNS_SECONDS)
+                await asyncio.wait_for(check_host(endpoint.base_url, endpoint.policy), _DNS_SECONDS)
             except TimeoutError:
                 raise KubewikiError(
                     "HostUnreachable", f"The host of {provider} does not resolve. Check DNS."

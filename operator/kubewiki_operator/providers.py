@@ -14,7 +14,6 @@ from kubewiki.cost import dollars
 from kubewiki.errors import InputError, KubewikiError
 from kubewiki.models.endpoint import Endpoint
 from kubewiki.models.probe import probe
-from kubewiki.sources.policy import check_host
 from kubewiki.specs.base import Stage
 from kubewiki.store import usage
 from kubewiki_operator import conditions, metrics
@@ -106,10 +105,8 @@ class Providers:
             self._probes.pop(key).task.cancel()
 
     async def _probe(self, key: Key, endpoints: Sequence[Endpoint]) -> Problem | None:
-        policy = self._context.tenancy().provider_policy(key)
         try:
             for endpoint in endpoints:
-                await check_host(endpoint.base_url, policy)
                 await probe(endpoint)
         except KubewikiError as error:
             return Problem.of(error)

@@ -15,7 +15,6 @@ from kubewiki.snapshot import content_hash
 from kubewiki.sources.identity import describe
 from kubewiki.sources.origin import Origin, SourceInfo
 from kubewiki.specs.base import Stage, parse, seconds
-from kubewiki.specs.chat import ChatAssignment
 from kubewiki.specs.content import ContentSpec
 from kubewiki.specs.repository import RepositorySpec
 from kubewiki.specs.run import Assignment
@@ -41,7 +40,7 @@ class Request:
     origin: Origin | None
     """This and the next three are None when `problems` says why."""
     stages: dict[Stage, Assignment] | None
-    chat: ChatAssignment | None
+    chat: Assignment | None
     webhook_secret: str | None
     problems: list[Problem]
     poll_inputs: str

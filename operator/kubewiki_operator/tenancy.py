@@ -13,7 +13,6 @@ from kubewiki.sources.origin import ArchiveOrigin, FolderOrigin, GitOrigin, Host
 from kubewiki.sources.policy import check_url
 from kubewiki.sources.urls import parse_url
 from kubewiki.specs.base import Stage, parse
-from kubewiki.specs.chat import ChatAssignment
 from kubewiki.specs.provider import ProviderSpec
 from kubewiki.specs.repository import RepositorySpec, Source, StageChoice
 from kubewiki.specs.run import Assignment
@@ -103,7 +102,7 @@ class Tenancy:
             key = Key(self.settings.namespace, longest.secret_name)
         return origin.model_copy(update={"secret": self.secret(key)})
 
-    def provider_policy(self, provider: Key) -> HostPolicy | None:
+    def _provider_policy(self, provider: Key) -> HostPolicy | None:
         """Whoever may write in the release's namespace is an administrator, not a tenant."""
         return None if provider.namespace == self.settings.namespace else self.settings.host_policy
 
@@ -115,8 +114,9 @@ class Tenancy:
         ref = spec.api_key_secret_ref
         api_key = self.secret_value(Key(provider.namespace, ref.name), ref.key) if ref else None
         endpoint = resolve_endpoint(spec, model=model, api_key=api_key)
-        check_url(endpoint.base_url, self.provider_policy(provider))
-        return endpoint
+        policy = self._provider_policy(provider)
+        check_url(endpoint.base_url, policy)
+        return endpoint.model_copy(update={"policy": policy})
 
     def provider_for(self, namespace: str, spec: RepositorySpec, stage: Stage) -> Key | None:
         choice: StageChoice | None = getattr(spec.stages, stage)
@@ -140,11 +140,10 @@ class Tenancy:
             if provider
         }
 
-    def chat(self, namespace: str, spec: RepositorySpec) -> ChatAssignment | None:
+    def chat(self, namespace: str, spec: RepositorySpec) -> Assignment | None:
         if not (provider := self.provider_for(namespace, spec, "chat")):
             return None
-        assignment = self._assignment(namespace, spec, "chat", provider)
-        return ChatAssignment(**dict(assignment), policy=self.provider_policy(provider))
+        return self._assignment(namespace, spec, "chat", provider)
 
     def _assignment(
         self, namespace: str, repository: RepositorySpec, stage: Stage, provider: Key

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from kubewiki.encryption import Cipher
-from kubewiki.specs.chat import ChatAssignment
+from kubewiki.specs.run import Assignment
 from kubewiki.store import chat_models, usage
 from tests.support.answerer import answerer
 from tests.support.api import FILES, add_wiki, running
@@ -54,11 +54,12 @@ async def cluster(database, kube, tokens, monkeypatch):
     async with AsyncExitStack() as stack:
         providers = {name: stack.enter_context(SimulatedProvider(answerer)) for name in "ab"}
 
-        async def declare(address, visibility="Private", **more):
+        async def declare(address, visibility="Private", policy=None, **more):
             files = FILES | {"src/app.py": f"# text of {address}\n" + "checkout()\n" * 5}
             wiki = await database.write(add_wiki, address, files=files, visibility=visibility)
             endpoint = providers[wiki.namespace].endpoint()
-            given = ChatAssignment(endpoint=endpoint, provider=f"{wiki.namespace}/llm", **more)
+            endpoint = endpoint.model_validate(dict(endpoint) | {"policy": policy})
+            given = Assignment(endpoint=endpoint, provider=f"{wiki.namespace}/llm", **more)
             encrypted = Cipher(KEY).encrypt(given.model_dump_json())
             await database.write(chat_models.assign, wiki.id, encrypted)
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from kubewiki.errors import KubewikiError, PermanentError
+from kubewiki.errors import InputError, KubewikiError, PermanentError
 from kubewiki.models import failures
 from kubewiki.models.client import open_model
 from kubewiki.models.conversation import Request, Usage, UserTurn
@@ -15,6 +15,7 @@ from kubewiki.models.failures import Failure
 from kubewiki.models.gate import Gate
 from kubewiki.models.probe import probe
 from kubewiki.models.wires import connection
+from kubewiki.sources.origin import HostPolicy
 from tests.support.provider import Answer, Faults, Refusal, SimulatedProvider
 from tests.support.provider.asking import HELLO, Ledger, ask, continued
 
@@ -132,7 +133,7 @@ async def test_a_cancelled_request_is_settled():
     assert ledger.settled == {0: (provider.requests[0].usage._replace(output=1), True)}
 
 
-async def test_what_the_meter_the_policy_or_the_listener_raises_passes_through():
+async def test_what_the_meter_or_the_listener_raises_passes_through():
     error = ValueError("no")
 
     def refuse(_):
@@ -146,12 +147,26 @@ async def test_what_the_meter_the_policy_or_the_listener_raises_passes_through()
     with SimulatedProvider(hello) as provider:
         for sent, options in [
             (0, {"ledger": broke}),
-            (0, {"check_url": refuse_later}),
             (1, {"on_delta": refuse}),
         ]:
             with pytest.raises(ValueError, match="no") as caught:
                 await ask(provider.endpoint(), **options)
             assert (caught.value, len(provider.requests)) == (error, sent)
+
+
+async def test_a_name_that_changes_its_address_is_refused_before_a_byte_is_sent(monkeypatch):
+    async def led_elsewhere_then(url, policy):
+        return []
+
+    monkeypatch.setattr("kubewiki.models.client.check_host", led_elsewhere_then)
+    for type in ("OpenAI", "Anthropic"):
+        with SimulatedProvider(hello, vendor=type.lower()) as provider:
+            policy = HostPolicy(schemes=["http"], denied_hosts=["127.0.0.0/8"])
+            with pytest.raises(InputError, match="not allowed"):
+                await ask(provider.endpoint().model_copy(update={"policy": policy}))
+            assert provider.requests == []
+            policy = HostPolicy(schemes=["http"], allowed_hosts=["127.0.0.0/8"])
+            assert (await ask(provider.endpoint().model_copy(update={"policy": policy}))).text
 
 
 async def test_a_server_that_reports_no_usage_gets_an_estimate():

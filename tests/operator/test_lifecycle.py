@@ -3,7 +3,7 @@
 import time
 
 from kubewiki.encryption import Cipher
-from kubewiki.specs.chat import ChatAssignment
+from kubewiki.specs.run import Assignment
 from kubewiki.store import chat_models, runs, wikis
 from tests.support.kube import eventually, path_of
 from tests.support.operator import ENCRYPTION_KEY
@@ -18,7 +18,7 @@ def wiki_of(release, resource):
 def chat_model(release, resource):
     wiki_id = wiki_of(release, resource).id
     stored = release.database.read_blocking(chat_models.of_wikis, [wiki_id])[wiki_id]
-    return ChatAssignment.model_validate_json(Cipher(ENCRYPTION_KEY).decrypt(stored))
+    return Assignment.model_validate_json(Cipher(ENCRYPTION_KEY).decrypt(stored))
 
 
 def test_from_apply_to_deletion(release, team, provide, git, url, repo):

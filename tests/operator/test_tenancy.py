@@ -147,7 +147,7 @@ def test_each_namespace_has_the_budget_of_its_grant():
 def test_each_stage_has_its_model():
     given = read("b", providerRef=ref("a", "shared"), stages={"translation": {"model": "small"}})
     assert [each.endpoint.model for each in given.stages.values()] == ["big", "m", "small"]
-    assert (given.chat.endpoint.model, given.chat.policy) == ("m", SETTINGS.host_policy)
+    assert (given.chat.endpoint.model, given.chat.endpoint.policy) == ("m", SETTINGS.host_policy)
     chat = {"chat": {"providerRef": ref("a", "private")}}
     refused = read("b", providerRef=ref("a", "shared"), stages=chat)
     assert refused.stages and not refused.chat and refused.problems[0].reason == "ProviderNotFound"

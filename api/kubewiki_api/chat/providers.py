@@ -14,7 +14,7 @@ from kubewiki.models.client import open_model
 from kubewiki.models.conversation import Model
 from kubewiki.models.endpoint import Endpoint
 from kubewiki.models.environment import providers_from
-from kubewiki.specs.chat import ChatAssignment
+from kubewiki.specs.run import Assignment
 from kubewiki.store import chat_models
 from kubewiki.store.database import Database
 from kubewiki.store.wikis import Wiki
@@ -30,7 +30,7 @@ class Assignments(Protocol):
     remedy: str
     """How to give a wiki a model."""
 
-    async def of(self, wikis: Sequence[Wiki]) -> Mapping[str, ChatAssignment]:
+    async def of(self, wikis: Sequence[Wiki]) -> Mapping[str, Assignment]:
         """By id, for those that have a model."""
 
 
@@ -40,11 +40,11 @@ class OneModel:
     remedy = "Set a provider's key, such as OPENAI_API_KEY, and start kubewiki again."
 
     def __init__(self, endpoint: Endpoint | None) -> None:
-        self._assignment = endpoint and ChatAssignment(
+        self._assignment = endpoint and Assignment(
             endpoint=endpoint, provider=endpoint.preset or endpoint.type
         )
 
-    async def of(self, wikis: Sequence[Wiki]) -> Mapping[str, ChatAssignment]:
+    async def of(self, wikis: Sequence[Wiki]) -> Mapping[str, Assignment]:
         return {wiki.id: self._assignment for wiki in wikis} if self._assignment else {}
 
 
@@ -66,16 +66,16 @@ class StoredModels:
         self._database = database
         self._cipher = Cipher.from_environment()
 
-    async def of(self, wikis: Sequence[Wiki]) -> Mapping[str, ChatAssignment]:
+    async def of(self, wikis: Sequence[Wiki]) -> Mapping[str, Assignment]:
         stored = await self._database.read(chat_models.of_wikis, [wiki.id for wiki in wikis])
         return {
-            key: ChatAssignment.model_validate_json(text)
+            key: Assignment.model_validate_json(text)
             for key, encrypted in stored.items()
             if (text := self._cipher.decrypt(encrypted))
         }
 
 
-def payer(wikis: Sequence[Wiki], assigned: Mapping[str, ChatAssignment], remedy: str) -> Wiki:
+def payer(wikis: Sequence[Wiki], assigned: Mapping[str, Assignment], remedy: str) -> Wiki:
     """The wiki whose model answers. Text that is not public goes only to its own provider."""
     closed = [wiki for wiki in wikis if wiki.visibility != "Public"]
     needed = closed or [next((wiki for wiki in wikis if wiki.id in assigned), wikis[0])]

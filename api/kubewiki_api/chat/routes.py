@@ -11,7 +11,7 @@ from pydantic import Field, RootModel
 from kubewiki.errors import InputError
 from kubewiki.reading.access import ForbiddenError, UnauthenticatedError
 from kubewiki.reading.view import View
-from kubewiki.specs.chat import ChatAssignment
+from kubewiki.specs.run import Assignment
 from kubewiki.store.conversations import Conversation, Message
 from kubewiki.store.directory import Listed
 from kubewiki_api.chat import wire
@@ -173,7 +173,7 @@ async def chat_models(call: Call, params: About) -> ChatModels:
     )
 
 
-async def _assignment(call: Call, about: About) -> ChatAssignment | None:
+async def _assignment(call: Call, about: About) -> Assignment | None:
     reader = call.reader
     found = [await reader.wiki(about.address)] if about.address else await reader.wikis()
     wikis = [listed.wiki for listed in found]

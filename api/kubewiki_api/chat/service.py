@@ -9,8 +9,7 @@ from kubewiki.agent.ledger import Ledger
 from kubewiki.errors import InputError, KubewikiError, PermanentError
 from kubewiki.pages.blocks import normalize
 from kubewiki.reading.library import Reader
-from kubewiki.sources.policy import check_host
-from kubewiki.specs.chat import ChatAssignment
+from kubewiki.specs.run import Assignment
 from kubewiki.store import rates
 from kubewiki.store.database import Database, DatabaseUnavailableError
 from kubewiki.store.schema import now
@@ -32,7 +31,7 @@ class Admitted:
     """A question that its caller may ask."""
 
     question: Question
-    assignment: ChatAssignment
+    assignment: Assignment
     account: Account
     is_signed_in: bool
     is_owner: bool
@@ -106,7 +105,6 @@ class Chat:
         servers = await self._extensions.servers() if admitted.is_signed_in else []
         tools = [*await self._extensions.skills(), *servers]
         try:
-            await check_host(endpoint.base_url, admitted.assignment.policy)
             async with self._clients.use(endpoint) as model:
                 agent = Agent(admitted.question, model, meter, tools, seconds, self._pace)
                 async with aclosing(agent.events()) as events:

@@ -12,7 +12,7 @@ from kubewiki.errors import InputError, KubewikiError
 from kubewiki.sources.origin import HostPolicy
 from kubewiki.sources.policy import check_host, proxy_for
 from kubewiki.sources.urls import Url, parse_url
-from kubewiki.sources.web import _CheckedResolver
+from kubewiki.sources.web import CheckedResolver
 
 _PREFIX = "whsec_"
 _TIMEOUT = aiohttp.ClientTimeout(total=15)
@@ -50,7 +50,7 @@ async def send(
     url: Url, policy: HostPolicy | None, secret: str, message_id: str, body: bytes
 ) -> None:
     """Follows no redirect, and reads no answer. No error holds more of the URL than its host."""
-    resolver = _CheckedResolver(url.host, await check_host(str(url), policy))
+    resolver = CheckedResolver(url.host, await check_host(str(url), policy))
     headers = signed(secret, message_id, int(time.time()), body)
     try:
         async with (

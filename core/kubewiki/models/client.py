@@ -5,7 +5,7 @@ import logging
 import random
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -21,10 +21,9 @@ from kubewiki.models.quirks import quirks_of
 from kubewiki.models.wires import chat, messages, responses
 from kubewiki.models.wires.base import Json, Reader, Wire, harmless
 from kubewiki.models.wires.connection import Connection
+from kubewiki.sources.policy import check_host
 
 log = logging.getLogger(__name__)
-
-CheckUrl = Callable[[str], Awaitable[None]]
 
 _WIRES: dict[str, Wire] = {
     "chat": chat.WIRE,
@@ -41,14 +40,15 @@ async def open_model(
     *,
     parallelism: int,
     dump: Path | None = None,
-    check_url: CheckUrl | None = None,
     most_attempts: int = 30,
 ) -> AsyncIterator[Model]:
-    """`check_url` is awaited with the base URL before the first request. `dump` is a folder."""
+    """`dump` is a folder."""
+    if endpoint.policy:
+        await check_host(endpoint.base_url, endpoint.policy)
     # Importing an SDK takes about a second, which must not stall a server's other requests.
     connection = await asyncio.to_thread(Connection, endpoint, dump)
     async with aclosing(connection):
-        yield _Client(endpoint, connection, Gate(parallelism), check_url, most_attempts)
+        yield _Client(endpoint, connection, Gate(parallelism), most_attempts)
 
 
 class _Listener:
@@ -79,13 +79,11 @@ class _Client:
         endpoint: Endpoint,
         connection: Connection,
         gate: Gate,
-        check_url: CheckUrl | None,
         most_attempts: int,
     ) -> None:
         self.endpoint = endpoint
         self._connection = connection
         self._gate = gate
-        self._check_url = check_url
         self._most_attempts = most_attempts
         self._quirks = quirks_of(endpoint)
         self._wire = _WIRES[self._quirks.wire]
@@ -93,9 +91,6 @@ class _Client:
     async def complete(
         self, request: Request, meter: Meter, on_delta: Callable[[Delta], None] | None = None
     ) -> Reply:
-        if self._check_url:
-            await self._check_url(self.endpoint.base_url)
-            self._check_url = None
         body = self._wire.body(request, self.endpoint, self._quirks) | self.endpoint.extra_body
         body = harmless(body)
         listener = _Listener(on_delta)

@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import Field
 
+from kubewiki.sources.origin import HostPolicy
 from kubewiki.specs.base import Spec
 from kubewiki.specs.provider import Prices, ProviderType
 
@@ -19,3 +20,5 @@ class Endpoint(Spec):
     reasoning_effort: str | None = None
     prices: Prices | None = None
     extra_body: dict[str, Any] = {}
+    policy: HostPolicy | None = None
+    """Where `base_url` may lead, if a tenant gave it."""

@@ -3,7 +3,7 @@
 import asyncio
 
 from kubewiki.errors import PermanentError
-from kubewiki.models.client import CheckUrl, open_model
+from kubewiki.models.client import open_model
 from kubewiki.models.conversation import Request, Usage, UserTurn
 from kubewiki.models.endpoint import Endpoint
 from kubewiki.models.failures import Failure, error_for
@@ -23,7 +23,7 @@ class _Tally:
         self.used = Usage(*map(sum, zip(self.used, used, strict=True)))
 
 
-async def probe(endpoint: Endpoint, check_url: CheckUrl | None = None) -> Usage:
+async def probe(endpoint: Endpoint) -> Usage:
     """What the probe used. Raises what a real request would."""
     # A thinking budget must be below the output cap, so it cannot go with this one.
     extra_body = {key: value for key, value in endpoint.extra_body.items() if key != "thinking"}
@@ -31,7 +31,7 @@ async def probe(endpoint: Endpoint, check_url: CheckUrl | None = None) -> Usage:
         update={"max_output_tokens": _LEAST_OUTPUT, "extra_body": extra_body}
     )
     tally = _Tally()
-    async with open_model(brief, parallelism=1, check_url=check_url, most_attempts=5) as model:
+    async with open_model(brief, parallelism=1, most_attempts=5) as model:
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
                 await model.complete(_REQUEST, tally)

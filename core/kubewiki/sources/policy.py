@@ -74,6 +74,13 @@ async def check_host(url: str, policy: HostPolicy | None) -> list[str]:
     return addresses
 
 
+def check_peer(url: str, peer: str, policy: HostPolicy) -> None:
+    """Test the address that a connection reached, for a client that looks names up itself."""
+    parsed, address = parse_url(url), _address(peer)
+    if address and not proxy_for(parsed):
+        check_addresses(parsed.host, [address], policy)
+
+
 def proxy_for(url: Url) -> str | None:
     """The proxy that the environment names for this URL."""
     return None if proxy_bypass(url.authority) else getproxies().get(url.scheme)

@@ -18,7 +18,7 @@ from kubewiki.sources.urls import Url
 _TIMEOUT = aiohttp.ClientTimeout(total=1800, sock_connect=30, sock_read=60)
 
 
-class _CheckedResolver(aiohttp.ThreadedResolver):
+class CheckedResolver(aiohttp.ThreadedResolver):
     """Answers with the addresses that the policy was tested on."""
 
     def __init__(self, host: str, addresses: list[str]) -> None:
@@ -55,7 +55,7 @@ async def request(
     """Follows no redirect. `authority` is a further CA to trust, in PEM."""
     if not url.scheme.startswith("http"):
         raise InputError("InvalidURL", f"{url} is not an HTTP URL. Start it with https://.")
-    resolver = _CheckedResolver(url.host, await check_host(str(url), policy))
+    resolver = CheckedResolver(url.host, await check_host(str(url), policy))
     trust = await asyncio.to_thread(_trust, authority) if url.scheme == "https" else True
     connector = aiohttp.TCPConnector(resolver=resolver, ssl=trust)
     # A signed URL is valid only in the spelling that it came in.

@@ -15,6 +15,7 @@ from kubewiki.models.endpoint import Endpoint
 from kubewiki.models.failures import Failure
 from kubewiki.models.quirks import quirks_of
 from kubewiki.models.wires.base import Json
+from kubewiki.sources.policy import check_peer
 
 CONNECT_SECONDS = 5.0
 # Between two bytes. Models reason, and small servers read a prompt, for minutes in silence.
@@ -120,6 +121,8 @@ class Connection:
             if empty:
                 raise _without_events(response)
         except (self._sdk.APIError, httpx2.HTTPError, OSError, ValueError, RecursionError) as error:
+            if isinstance(error.__cause__, InputError):
+                raise error.__cause__ from None
             response = getattr(error, "response", response)
             raise _failure(error, response) from None
         finally:
@@ -139,6 +142,18 @@ class Connection:
             for name in self._quirks.key_headers:
                 headers[name] = f"Bearer {key}" if name == "authorization" else key
         request.headers = httpx2.Headers(headers)
+        request.extensions["trace"] = self._check_peer
+
+    async def _check_peer(self, event: str, details: Json) -> None:
+        """Before a byte is sent: a name may lead elsewhere than when it was checked."""
+        if self._endpoint.policy and event == "connection.connect_tcp.complete":
+            stream = details["return_value"]
+            try:
+                peer = stream.get_extra_info("server_addr")[0]
+                check_peer(self._endpoint.base_url, peer, self._endpoint.policy)
+            except InputError:
+                await stream.aclose()
+                raise
 
     async def _record(self, response: httpx2.Response) -> None:
         kept = MOST_RESPONSE_BYTES if self._dump else _MOST_ERROR_BYTES
