@@ -47,10 +47,12 @@ def test_a_restored_dump_serves_the_same_pages_even_to_a_new_namespace(written, 
     dump = kubectl(*DATABASE, "pg_dump", "--format=custom", stdin=b"", text=False)
     kubectl("scale", *CLIENTS, "--replicas=0")
     eventually(lambda: not pods("operator") + pods("api"))
-    login = get("secret/git", namespace=TENANT)
+    secrets = get("secret/git", "secret/hook", namespace=TENANT)
     kubectl("delete", "namespace", TENANT)
     apply("Namespace", TENANT)
-    apply("Secret", "git", TENANT, login["metadata"]["labels"], data=login["data"])
+    for secret in secrets:
+        metadata = secret["metadata"]
+        apply("Secret", metadata["name"], TENANT, metadata["labels"], data=secret["data"])
     written.apply()
 
     kubectl("delete", "jobs", "--selector=kubewiki.dev/run")
