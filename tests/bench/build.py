@@ -45,7 +45,8 @@ async def main():
     )
     print(f"| Peak memory | {peak:.0f} MB | 400 MB |")
     print(f"| Writers that read the cache | {cached} of {len(writers)} | all but the first |")
+    return took / path > 1.15 or peak >= 400 or cached < len(writers) - 1
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    sys.exit(asyncio.run(main()))

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sys
 
 from tests.support.author import title_of
 from tests.support.building import module
@@ -30,7 +31,8 @@ async def main():
     print(f"| Sound paragraphs kept beside them | {kept} of {written} | all |")
     print(f"| Requests of a sound model, {len(sound)} pages | {requests} | {len(sound) + 2} |")
     print(f"| A writer's fixed prompt, with catalog and tools | {fixed:,} characters | 12,000 |")
+    return published > 0 or kept < written or requests > len(sound) + 2 or fixed >= 12_000
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    sys.exit(asyncio.run(main()))

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from tests.support.workbench import workbench
 
-COMMITS = 50
+COMMITS, MOST_SHARE = 50, 0.05
 
 
 def stored_bytes(shop):
@@ -42,18 +42,20 @@ async def replay(source):
         pages = await shop.pages()
         changed = sum(changed_bytes(git, *pair) for pair in pairwise(commits))
     count = len(commits) - 1
+    share = statistics.mean(tokens[1:]) / tokens[0]
     cells = [
         Path(source).name,
         len(pages),
         f"{statistics.mean(len(page.citations) for page in pages.values()):.0f}",
         f"{tokens[0]:,}",
-        f"{statistics.mean(tokens[1:]) / tokens[0]:.1%}",
+        f"{share:.1%}",
         f"{requests[1:].count(0)} of {count}",
         f"{sizes[0] / 1e6:.1f} MB",
         f"{(sizes[-1] - sizes[0]) / count / 1e3:.0f} kB",
         f"{changed / count / 1e3:.0f} kB",
     ]
     print("|", " | ".join(map(str, cells)), "|", flush=True)
+    return share
 
 
 def changed_bytes(git, old, new):
@@ -63,15 +65,15 @@ def changed_bytes(git, old, new):
     return sum(int(size) for size in sizes if size.isdigit())
 
 
-async def main(sources):
+def main(sources):
     print(
         "| Repository | Pages | Citations a page | Tokens of a full build | A commit, on average "
         "| Free commits | Database | Growth a commit | Size of the files that it changed |"
     )
     print("|---" * 9 + "|")
-    for source in sources:
-        await replay(str(Path(source).resolve()) if Path(source).exists() else source)  # noqa: ASYNC240
+    sources = [str(Path(s).resolve()) if Path(s).exists() else s for s in sources]
+    return max(asyncio.run(replay(source)) for source in sources) > MOST_SHARE
 
 
 if __name__ == "__main__":
-    asyncio.run(main(sys.argv[1:] or ["."]))
+    sys.exit(main(sys.argv[1:] or ["."]))
