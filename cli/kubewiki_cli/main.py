@@ -1,5 +1,7 @@
 """The command group: finds subcommands, and turns a failure into one message and an exit code."""
 
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -29,6 +31,10 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        # The SDKs and the code map make many objects that live on. Walking them again and again,
+        # and once more at exit, took a tenth of a short command's time.
+        gc.set_threshold(20_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except KubewikiError as error:
